@@ -1,4 +1,4 @@
-project('roofline', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=0.56',
+project('roofline', 'c', version: '0.2.0', license: 'MIT', meson_version: '>=0.56',
         default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
 
 cc = meson.get_compiler('c')

@@ -24,8 +24,14 @@ static void add_climate(const struct clock_row *row, struct document *document)
     if (celsius > 0)
         document_add(document, BLOCK_TEXT, "The package reached %.0f °C.", celsius);
     if (readings > 0)
-        document_add(document, BLOCK_TEXT, "Package power over the last third: %.0f W.",
-                     watts / readings);
+        document_add(document, BLOCK_TEXT,
+                     "The package drew %.0f W over the last third of the run.", watts / readings);
+}
+
+static const char *share_of_rating(const struct clock_row *row, const char *name, double hz)
+{
+    return text_format("%s%% of the rated %s clock of %s GHz", words_percent(row->sustained_hz, hz),
+                       name, words_ghz(hz));
 }
 
 static void add_rating(const struct machine *machine, const struct clock_row *row,
@@ -36,14 +42,15 @@ static void add_rating(const struct machine *machine, const struct clock_row *ro
     const char *text = NULL;
 
     if (rated->base_hz)
-        text = text_format("base %s GHz (the run ended at %s%% of it)", words_ghz(rated->base_hz),
-                           words_percent(row->sustained_hz, rated->base_hz));
+        text = share_of_rating(row, "base", rated->base_hz);
     if (rated->boost_hz)
-        text = text_append(text, ", ",
-                           text_format("boost %s GHz (%s%%)", words_ghz(rated->boost_hz),
-                                       words_percent(row->sustained_hz, rated->boost_hz)));
-    document_add(document, BLOCK_TEXT, "Rated clocks: %s.",
-                 text ? text : "unknown here; give them with --base-ghz and --boost-ghz");
+        text = text_append(text, ", and ", share_of_rating(row, "boost", rated->boost_hz));
+    if (text)
+        document_add(document, BLOCK_TEXT, "The run ended at %s.", text);
+    else
+        document_add(document, BLOCK_TEXT,
+                     "This processor's rated clocks are not known. To compare with them, give "
+                     "--base-ghz and --boost-ghz.");
 }
 
 void section_clock(const struct result *result, struct document *document)
@@ -59,26 +66,38 @@ void section_clock(const struct result *result, struct document *document)
                      last->clock_core_type);
     if (last->fell_seconds)
         document_add(document, BLOCK_TEXT,
-                     "It began to fall %.1f s into the last run, and had settled by %.1f s.",
+                     "The clock began to fall %.1f s into that run, and had settled by %.1f s.",
                      last->fell_seconds, last->settled_seconds);
     else if (last->seconds >= LEAST_SECONDS_FOR_A_FALL)
-        document_add(document, BLOCK_TEXT, "It did not fall by more than its noise in %.3g s.",
-                     last->seconds);
+        document_add(document, BLOCK_TEXT,
+                     "No fall was seen in those %.3g s. To count, a fall must exceed %g%% and "
+                     "stand clear of the clock's noise.",
+                     last->seconds, 100 * LEAST_FALL);
     add_rating(&result->machine, last, document);
     add_climate(last, document);
 
     document_table(document, "lrrrrrr", 1);
-    DOCUMENT_CELLS(document, "Load", "Threads", "Seconds", "Boost GHz", "Final GHz", "GFLOP/s",
-                   "Fell at");
-    EACH (row, result->clock)
+    DOCUMENT_CELLS(document, "Load", "Threads", "Seconds", "Highest GHz", "Final GHz", "GFLOP/s",
+                   "Fell after");
+    bool disturbed = false;
+    EACH (row, result->clock) {
+        disturbed |= row->run.quality == QUALITY_DISTURBED;
         DOCUMENT_CELLS(document, words_load(row), text_format("%d", row->run.threads),
                        text_format(row->seconds < 100 ? "%.1f" : "%.0f", row->seconds),
                        ghz(row->boost_hz, &row->run), ghz(row->sustained_hz, &row->run),
                        row->flops_per_second ? words_giga(row->flops_per_second, &row->run) : "",
                        row->fell_seconds ? text_format("%.1f s", row->fell_seconds) : "");
-    document_add(document, BLOCK_TEXT,
-                 "Final GHz is the median of a run's last third. The light load is a chain of "
-                 "integer multiplies.");
+    }
+    document_add(
+        document, BLOCK_TEXT,
+        "Each row is one run without a pause. Final GHz is the median clock of its last third. The "
+        "light load is a chain of integer multiplies, which leaves the vector units idle.%s",
+        disturbed ? " " WORDS_MARK_LEGEND : "");
+}
+
+static const char *is_or_are(size_t count)
+{
+    return count == 1 ? "1 is" : text_format("%zu are", count);
 }
 
 static const char *slow_cores_of(const struct result *result)
@@ -86,13 +105,13 @@ static const char *slow_cores_of(const struct result *result)
     size_t disturbed = 0;
     EACH (row, result->compute)
         disturbed += row->run.scope == SCOPE_PER_CORE && row->run.quality == QUALITY_DISTURBED;
-    const char *slow =
-        result->slow_cores.count ? text_count((double)result->slow_cores.count, "slow one") : NULL;
+    const char *slow = result->slow_cores.count
+                           ? text_format("%s slow", is_or_are(result->slow_cores.count))
+                           : NULL;
     if (disturbed == 0)
         return slow ? slow : "none is slow";
     return text_append(slow, "; ",
-                       text_format("%s disturbed and could not be judged",
-                                   disturbed == 1 ? "1 was" : text_format("%zu were", disturbed)));
+                       text_format("%s disturbed and cannot be judged", is_or_are(disturbed)));
 }
 
 void section_per_core(const struct result *result, struct document *document)

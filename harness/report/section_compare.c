@@ -48,6 +48,9 @@ static void add_ratios(const struct result *result, struct document *document)
                        words_giga(row->first, NULL), words_giga(row->second, NULL),
                        text_format("G%s", row->unit), text_format("%.3f", row->ratio),
                        remark_on(row));
+    document_add(
+        document, BLOCK_TEXT,
+        "A figure's spread is how much its samples varied. A smaller difference may be noise.");
     EACH (note, result->notes)
         document_add(document, BLOCK_TEXT, "%s", *note);
 }

@@ -23,7 +23,7 @@ static const char *l3_of(const struct guest *guest)
 {
     if (guest->handover_seconds == 0)
         return "";
-    return text_format(" %s (%.0f ns to pass a cache line).",
+    return text_format(" %s: a cache line took %.0f ns to pass between them.",
                        guest->shared_l3 == FINDING_YES  ? "They shared an L3 cache"
                        : guest->shared_l3 == FINDING_NO ? "They did not all share an L3 cache"
                                                         : "Whether they share an L3 is unknown",

@@ -48,6 +48,11 @@ static const char *cache_text(const struct cache *cache)
                : text_format("%s, one for each core", size);
 }
 
+static const char *huge_pages_text(const char *setting)
+{
+    return text_equal(setting, "madvise") ? "for programs that ask for them (madvise)" : setting;
+}
+
 void section_machine(const struct result *result, struct document *document)
 {
     const struct machine *machine = &result->machine;
@@ -86,7 +91,7 @@ void section_machine(const struct result *result, struct document *document)
     add_setting(result, "BIOS", machine->bios, document);
     add_setting(result, "Microcode", machine->microcode, document);
     add_setting(result, "Governor", machine->governor, document);
-    add_line(document, "Huge pages", machine->transparent_huge_pages);
+    add_line(document, "Huge pages", huge_pages_text(machine->transparent_huge_pages));
     add_line(document, "CPU quota",
              machine->cpu_quota ? text_count(machine->cpu_quota, "CPU") : NULL);
     if (result->version && result->compiler && result->date)
@@ -94,6 +99,18 @@ void section_machine(const struct result *result, struct document *document)
             document, "Made by",
             text_format("roofline %s (%s), %s", result->version, result->compiler, result->date));
 }
+
+static bool has_traffic(const struct profile *profile)
+{
+    EACH (region, profile->regions)
+        if (region_has_traffic(region))
+            return true;
+    return false;
+}
+
+#define CLOCK_METHOD                                                                             \
+    "The clock was measured inside the same loop, by timing a chain of multiplies whose cycles " \
+    "are known."
 
 void section_method(const struct result *result, struct document *document)
 {
@@ -105,18 +122,18 @@ void section_method(const struct result *result, struct document *document)
         document_add(document, BLOCK_TEXT, "%s", fleet_rule());
     else if (result->clock.count)
         document_add(document, BLOCK_TEXT,
-                     "Pinned threads ran one loop without a pause. A rate is all the work of the "
-                     "last third over all its time. The clock is the rate of a chain of dependent "
-                     "multiplies woven into the loop.");
+                     "Each thread was pinned to a CPU, and ran one loop without a pause. A rate is "
+                     "all the work of the run's last third, divided by its time. " CLOCK_METHOD);
     else
         document_add(document, BLOCK_TEXT,
-                     "Each roof is a burst figure: the median of short samples that all the pinned "
-                     "threads took at once. The clock is the rate of a chain of dependent "
-                     "multiplies woven into the same loop. "
-                     "A memory roof is the fastest kernel at its level, and counts the bytes that "
-                     "instructions load and store.");
+                     "Each thread was pinned to a CPU. A roof is the median of short samples that "
+                     "all the threads took at once. A memory roof is the fastest kernel at its "
+                     "level, and counts the bytes that instructions load and store. " CLOCK_METHOD);
     if (result->profile.program)
         document_add(document, BLOCK_TEXT,
-                     "The program ran twice: sampled for its times, then with a counter in every "
-                     "basic block for its flops and bytes.");
+                     "A loop's time comes from sampling the running program. Its flops and bytes "
+                     "come from counters that were added to the machine code.%s",
+                     has_traffic(&result->profile)
+                         ? " Its traffic is not measured: it comes from a simulation of the caches."
+                         : "");
 }

@@ -62,7 +62,8 @@ static void add_answer(const struct roofs *roofs, struct document *document)
     if (roof && slowest)
         remark = text_append(
             remark, " ",
-            text_format("Ridge: %s flops/byte.",
+            text_format("%s limits a loop of under %s flops/byte, which is the ridge.",
+                        level_names[slowest->level],
                         units_figure(roof->flops_per_second / slowest->bytes_per_second)));
     if (remark)
         document_add(document, BLOCK_TEXT, "%s", remark);
@@ -188,11 +189,11 @@ static void add_notes(const struct result *result, struct document *document)
         disturbed = disturbed || row->run.quality == QUALITY_DISTURBED;
     section_peak_brief(result, document);
     if (result->version)
-        document_add(
-            document, BLOCK_TEXT,
-            "These are burst figures. /cycle is for one core. NT stores bypass the caches. "
-            "Below the ridge, memory is the limit.%s",
-            disturbed ? " * marks a disturbed figure." : "");
+        document_add(document, BLOCK_TEXT,
+                     "These figures come from short bursts. /cycle is for one core. An FMA is a "
+                     "fused multiply-add. add is c = a + b, load only reads, and update works in "
+                     "place. NT stores bypass the caches.%s",
+                     disturbed ? " " WORDS_MARK_LEGEND : "");
 }
 
 void section_summary(const struct result *result, struct view view, struct document *document)

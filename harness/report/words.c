@@ -71,7 +71,7 @@ const char *words_load(const struct clock_row *row)
 const char *words_clock(const struct clock_row *row)
 {
     return text_format(
-        "%s GHz %s under %s load on %s; highest %s GHz%s", words_ghz(row->sustained_hz),
+        "%s GHz %s under %s load on %s; the highest was %s GHz%s", words_ghz(row->sustained_hz),
         row->seconds >= SUSTAINED_SECONDS ? "sustained"
                                           : text_format("in a %.3g s burst", row->seconds),
         words_load(row), words_team(&row->run), words_ghz(row->boost_hz),
@@ -110,10 +110,9 @@ const char *words_program(const struct profile *profile)
 const char *words_saturation(const struct result *result, int most_threads)
 {
     if (result->saturating_threads >= most_threads)
-        return text_format(
-            "It takes all %s to reach 90%% of the best, so memory may have more to give",
-            text_count(most_threads, "core"));
-    return text_format("Memory saturates at %s (90%% of the best)",
+        return "It took every thread to reach 90% of the best bandwidth, so more cores might get "
+               "more";
+    return text_format("Memory saturates at %s, which is enough for 90%% of the best bandwidth",
                        text_count(result->saturating_threads, "thread"));
 }
 

@@ -49,6 +49,8 @@ const char *words_stated(const struct user_point *point);
 const char *words_threads(int threads);
 
 /* Each is empty if a value is unknown. */
+#define WORDS_MARK_LEGEND "* marks a disturbed figure."
+
 const char *words_ghz(double hz);
 const char *words_percent(double part, double whole);
 
