@@ -182,8 +182,8 @@ static bool add_peaks(const struct chip *chip, unsigned precisions, bool named,
     return true;
 }
 
-bool described_peaks_of(const char *name, const struct options *options, unsigned precisions,
-                        struct chip *chip, struct result *result, struct error *err)
+bool described_peaks(const char *name, const struct options *options, unsigned precisions,
+                     struct chip *chip, struct result *result, struct error *err)
 {
     struct peak_part *part = &chip->parts[0];
     struct product product;
@@ -209,11 +209,4 @@ bool described_peaks_of(const char *name, const struct options *options, unsigne
         named_describe(&product, options, chip, result);
     return described_memory(options, (double)chip->sockets * MAX(chip->nodes, 1), result, err) &&
            add_peaks(chip, precisions, name != NULL, result, err);
-}
-
-bool described_peaks(const struct options *options, unsigned precisions, struct chip *chip,
-                     struct result *result, struct error *err)
-{
-    return described_peaks_of(option_text(options, OPT_PRODUCT), options, precisions, chip, result,
-                              err);
 }

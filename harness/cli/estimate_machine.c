@@ -204,7 +204,7 @@ static bool describe(const char *name, const struct options *options, struct res
                      struct error *err)
 {
     struct chip chip;
-    if (!described_peaks_of(name, options, 1U << FP32, &chip, result, err))
+    if (!described_peaks(name, options, 1U << FP32, &chip, result, err))
         return false;
     peak_add_rows(&chip, BF16, result);
     peak_add_rows(&chip, INT8, result);

@@ -103,7 +103,7 @@ static bool run(const struct options *options, enum status *status, struct error
     if (claims && !claim_is_bandwidth(request.kind))
         precisions = 1U << request.precision;
     if (name || described_given(options)
-            ? !described_peaks_of(name, options, precisions, &chip, &job.result, err) ||
+            ? !described_peaks(name, options, precisions, &chip, &job.result, err) ||
                   !job_open_folder(&job, false, err)
             : !this_machine(&job, precisions, err))
         return false;

@@ -88,7 +88,7 @@ static bool add_products(const struct options *options, struct shown *shown, str
     for (char **name = options->values[OPT_PRODUCT]; name && *name; name++) {
         struct result *result = add_result(shown);
         struct chip chip = { 0 };
-        if (!described_peaks_of(*name, options, 0, &chip, result, err))
+        if (!described_peaks(*name, options, 0, &chip, result, err))
             return false;
         add_peaks(shown, result->machine.product, result);
     }

@@ -33,6 +33,13 @@ enum patch_kind {
     PATCH_SHORT,   /* a short jump to the address of a relay */
 };
 
+enum { SHORT_PATCH_BYTES = 2 };
+
+static inline int patch_bytes(enum patch_kind kind)
+{
+    return kind == PATCH_SHORT ? SHORT_PATCH_BYTES : PATCH_BYTES;
+}
+
 /* A counting copy patches the original, at an address in its module. A tracing copy patches the
  * counting copy, at an offset, for as long as a window is open. */
 struct patch {

@@ -69,6 +69,13 @@ static inline bool instruction_is_system_call(const struct instruction *instruct
     return instruction->flow == FLOW_CALL && !instruction->stored;
 }
 
+/* The state that must be intact before an instruction, given what must be after it. */
+static inline uint32_t instruction_needed_before(const struct instruction *instruction,
+                                                 uint32_t needed_after)
+{
+    return (needed_after & ~instruction->kills) | instruction->reads;
+}
+
 static inline bool instruction_falls_through(const struct instruction *instruction)
 {
     return instruction->flow == FLOW_NEXT || instruction->flow == FLOW_BRANCH ||

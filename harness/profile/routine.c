@@ -143,11 +143,6 @@ static void link_blocks(struct routine *routine)
     }
 }
 
-static uint32_t needed_before(const struct instruction *instruction, uint32_t needed_after)
-{
-    return (needed_after & ~instruction->kills) | instruction->reads;
-}
-
 static uint32_t needed_after_block(const struct routine *routine, const struct basic_block *block)
 {
     /* A compiler that knows a callee may keep values in any register that the callee leaves alone.
@@ -162,7 +157,7 @@ uint32_t routine_needed_at(const struct routine *routine, const struct basic_blo
 {
     uint32_t needed = needed_after_block(routine, block);
     for (size_t i = block->end; i-- > instruction;)
-        needed = needed_before(&routine->instructions.items[i], needed);
+        needed = instruction_needed_before(&routine->instructions.items[i], needed);
     return needed;
 }
 

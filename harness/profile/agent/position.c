@@ -17,12 +17,16 @@ static const struct point *point_before(const struct copy *copy, uint64_t offset
 
 struct position position_of(const ucontext_t *context)
 {
-    const uint64_t address = copies_behind_relay(*cpu_instruction_pointer(context));
+    const uint64_t address = *cpu_instruction_pointer(context);
     const struct installed *in = copies_find(address);
     const uint64_t offset = in ? address - (uint64_t)in->code : 0;
 
-    if (!in || offset >= in->copy->code.count)
-        return (struct position){ .in = in, .address = address };
+    if (!in || offset >= in->copy->code.count) {
+        /* Relays lie only among the original code, and looking for one goes through every copy. */
+        const uint64_t origin = copies_behind_relay(address);
+        return (struct position){ .in = origin == address ? in : copies_find(origin),
+                                  .address = origin };
+    }
     const struct point *point = point_before(in->copy, offset);
     return (struct position){ in, point, in->original.start + point->original_offset,
                               point->offset == offset && point->flags & POINT_EXACT };

@@ -71,7 +71,7 @@ EXPORT int arch_prctl(int code, unsigned long address)
 
 int cpu_encode_patch(enum patch_kind kind, uint64_t at, uint64_t target, uint8_t *bytes)
 {
-    const int length = kind == PATCH_SHORT ? 2 : PATCH_BYTES;
+    const int length = patch_bytes(kind);
     const uint64_t distance = target - (at + (uint64_t)length);
     bytes[0] = kind == PATCH_SHORT ? 0xeb : 0xe9;
     for (int i = 1; i < length; i++)

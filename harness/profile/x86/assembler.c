@@ -126,7 +126,7 @@ void put_original(struct assembler *assembler, const struct instruction *instruc
 void put_branch(struct assembler *assembler, const struct instruction *instruction, int label)
 {
     /* loop and jrcxz have no long form, so they branch to a long jump that is otherwise skipped. */
-    const bool counts = instruction->flow == FLOW_BRANCH && (instruction->opcode & 0xfc) == 0xe0;
+    const bool counts = branches_on_rcx(instruction);
     const int condition =
         counts || instruction->flow == FLOW_JUMP ? ALWAYS_JUMP : instruction->opcode & 0xf;
 

@@ -82,4 +82,10 @@ void put_address(struct assembler *assembler, int to, int base, int index, int s
 /* Adds 1 to a counter in memory; or if `amount` is a register, that. */
 void put_count(struct assembler *assembler, uint32_t counter, int amount, bool keep_flags);
 
+/* Whether it is loop or jrcxz, which test rcx, where every other branch tests the flags. */
+static inline bool branches_on_rcx(const struct instruction *instruction)
+{
+    return instruction->flow == FLOW_BRANCH && (instruction->opcode & 0xfc) == 0xe0;
+}
+
 #endif

@@ -176,8 +176,7 @@ static size_t place_of_count(const struct routine *routine, const struct node *n
 
     *needed = STATE_FLAGS;
     for (size_t i = node->end; i-- > node->first;) {
-        state =
-            (state & ~routine->instructions.items[i].kills) | routine->instructions.items[i].reads;
+        state = instruction_needed_before(&routine->instructions.items[i], state);
         if (!(state & STATE_FLAGS)) {
             place = i;
             *needed = 0;
@@ -324,7 +323,7 @@ static void add_patch(struct assembly *out, const struct image *image, enum patc
                       uint64_t at, uint64_t target)
 {
     struct patch *patch = LIST_ADD(out->patches);
-    const size_t length = kind == PATCH_SHORT ? 2 : PATCH_BYTES;
+    const size_t length = (size_t)patch_bytes(kind);
     *patch = (struct patch){ .at = at, .target = target, .kind = kind };
     memcpy(patch->replaced, image_bytes(image, at, length), length);
 }

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { SHORT_JUMP_BYTES = 2 };
-
 /* Which bytes in and around a function could hold a relay. */
 struct room {
     struct span span;
@@ -27,7 +25,7 @@ static void set_spare(struct room *room, uint64_t address, size_t count, bool is
 /* Gives the address of a relay that a short jump at `from` can reach, or 0. */
 static uint64_t take_relay(struct room *room, uint64_t from)
 {
-    const uint64_t after = from + SHORT_JUMP_BYTES;
+    const uint64_t after = from + SHORT_PATCH_BYTES;
     for (uint64_t at = after - RELAY_REACH;
          at < after + RELAY_REACH && at + PATCH_BYTES <= room->span.end; at++) {
         if (!memchr(room->is_spare + (at - room->span.start), false, PATCH_BYTES)) {
@@ -93,7 +91,7 @@ bool isa_patch_entries(const struct routine *routine, struct spare_bytes *spare,
         if (!block->is_entry)
             continue;
         const size_t bytes = bytes_at_entry(routine, b, &harmless);
-        const uint64_t relay = bytes >= SHORT_JUMP_BYTES && bytes < PATCH_BYTES
+        const uint64_t relay = bytes >= SHORT_PATCH_BYTES && bytes < PATCH_BYTES
                                    ? take_relay(&room, routine_address(routine, block))
                                    : 0;
         if (bytes == PATCH_BYTES || relay)
@@ -158,7 +156,7 @@ static bool patch_block(const struct routine *routine, int b, struct room *room,
         if (can_replace(&routine->instructions.items[i], PATCH_BYTES))
             way.instruction = i;
     for (size_t i = block->first; way.instruction == block->end && i < block->end; i++)
-        if (can_replace(&routine->instructions.items[i], SHORT_JUMP_BYTES) &&
+        if (can_replace(&routine->instructions.items[i], SHORT_PATCH_BYTES) &&
             (way.relay = take_relay(room, routine->instructions.items[i].address)))
             way.instruction = i;
     if (way.instruction < block->end)

@@ -200,8 +200,7 @@ static void put_events(struct writer *writer, size_t i, bool traces_branch)
         put_string_events(writer, i);
     } else if (instruction->loaded + instruction->stored > 0 && !instruction->is_local) {
         put_memory_events(writer, i);
-    } else if (traces_branch && instruction->flow == FLOW_BRANCH &&
-               (instruction->opcode & 0xfc) != 0xe0) {
+    } else if (traces_branch && instruction->flow == FLOW_BRANCH && !branches_on_rcx(instruction)) {
         put_saving(assembler);
         PUT(assembler, 0xb8, 0, 0, 0, 0);                               /* mov eax, 0 */
         PUT(assembler, 0x0f, 0x90 | (instruction->opcode & 0xf), 0xc0); /* setcc al */
