@@ -12,6 +12,7 @@ unit_tests = [
   'encoder',
   'estimate',
   'firmware',
+  'history',
   'instruction',
   'judge',
   'knees',

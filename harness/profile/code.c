@@ -150,6 +150,8 @@ void code_free(struct code *code)
     code_forget_times(code);
     EACH (module, code->modules) {
         EACH_UNIT (unit, *module) {
+            for (size_t loop = 0; loop < unit->routine->loops.count; loop++)
+                g_free(unit->parts[loop].history.windows.items);
             plan_free(unit);
             routine_free(unit->routine);
             g_free(unit->parts);

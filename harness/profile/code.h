@@ -3,6 +3,7 @@
 #ifndef PROFILE_CODE_H
 #define PROFILE_CODE_H
 
+#include "profile/history.h"
 #include "profile/isa.h"
 
 /* A sample that is kept for the addresses in its registers. */
@@ -44,6 +45,7 @@ struct part {
     uint64_t events_seen;  /* in the open window, after the model was warm */
     bool was_traced;
     double untraced_fraction; /* of the time around its best window */
+    struct loop_history history;
 };
 
 /* A function, with the copies that have been planned for it. */

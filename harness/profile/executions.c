@@ -153,20 +153,7 @@ static void finish_loops(const struct routine *routine, struct loop_counts *loop
     }
 }
 
-static void add_tallies(const struct unit *unit, const struct windows *windows,
-                        struct site_tally **tallies)
-{
-    EACH (operand, unit->tracing.sites) {
-        const struct site_tally tally = windows_tally(
-            windows, unit->tracing.first_site + (unsigned)(operand - unit->tracing.sites.items));
-        if (!tallies[operand->instruction])
-            tallies[operand->instruction] = g_new0(struct site_tally, 1);
-        site_tally_add(tallies[operand->instruction], &tally);
-    }
-}
-
-struct executions executions_of(const struct unit *unit, const uint64_t *totals,
-                                const struct windows *windows)
+struct executions executions_of(const struct unit *unit, const uint64_t *totals)
 {
     const struct routine *routine = unit->routine;
     const size_t count = routine->instructions.count;
@@ -182,8 +169,6 @@ struct executions executions_of(const struct unit *unit, const uint64_t *totals,
     EACH (block, routine->blocks)
         add_block(routine, block, &blocks[block - routine->blocks.items], &executions);
     finish_loops(routine, executions.loops);
-    if (windows && unit->tracing_copy)
-        add_tallies(unit, windows, executions.tallies);
     return executions;
 }
 

@@ -2,7 +2,8 @@
 #ifndef PROFILE_EXECUTIONS_H
 #define PROFILE_EXECUTIONS_H
 
-#include "profile/windows.h"
+#include "profile/cache/tally.h"
+#include "profile/code.h"
 
 struct loop_counts {
     double iterations, entries;
@@ -11,6 +12,10 @@ struct loop_counts {
     double added_instructions; /* by the counting copy */
     double busiest_counter;    /* the most additions to any one of its counters in memory */
     double counted_share;      /* of its time; the counts are scaled up for the rest */
+
+    /* These, and the tallies, are filled in from the trace windows. history.h explains them. */
+    double traffic_variation[LEVEL_COUNT];
+    bool changed_unseen;
 };
 
 struct executions {
@@ -20,9 +25,8 @@ struct executions {
     struct loop_counts *loops;
 };
 
-/* `totals` is NULL if nothing was counted, and `windows` if nothing was traced. */
-struct executions executions_of(const struct unit *unit, const uint64_t *totals,
-                                const struct windows *windows);
+/* `totals` is NULL if nothing was counted. */
+struct executions executions_of(const struct unit *unit, const uint64_t *totals);
 void executions_free(struct executions *executions);
 
 #endif

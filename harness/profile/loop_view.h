@@ -15,6 +15,8 @@ struct loop_view {
     const double *executions; /* NULL if the routine was not counted */
     const int *samples;
     const struct site_tally *const *tallies; /* NULL, or NULL entries, where nothing was traced */
+
+    const double *traffic_variation; /* for each level, as history_variation gives it */
 };
 
 #endif

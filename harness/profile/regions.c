@@ -2,8 +2,8 @@
 
 #include "model/text.h"
 #include "profile/evidence/evidence.h"
-#include "profile/executions.h"
 #include "profile/footprint.h"
+#include "profile/tallies.h"
 
 #include <math.h>
 
@@ -38,8 +38,11 @@ static const struct executions *executions_for(struct builder *builder, const st
 {
     struct executions *executions = g_hash_table_lookup(builder->executions, unit);
     if (!executions) {
+        const struct windows *windows = builder->sources->counting->windows;
         executions = g_new(struct executions, 1);
-        *executions = executions_of(unit, builder->totals, builder->sources->counting->windows);
+        *executions = executions_of(unit, builder->totals);
+        if (windows && builder->totals && unit->tracing_copy)
+            tallies_combine(windows_simulation(windows), unit, executions);
         g_hash_table_insert(builder->executions, (void *)unit, executions);
     }
     return executions;
@@ -196,6 +199,7 @@ static struct loop_view view_of(struct builder *builder, struct unit *unit, int 
         .loop = loop,
         .executions = executions->times,
         .samples = unit->samples,
+        .traffic_variation = executions->loops[loop].traffic_variation,
         .tallies = builder->sources->counting->windows
                        ? (const struct site_tally *const *)executions->tallies
                        : NULL,
@@ -245,10 +249,12 @@ static void describe(struct builder *builder, struct unit *unit, struct loop_vie
     region->footprint_bytes = footprint_of(unit->routine, view.loop, &part->times, region->threads);
     if (region->uncounted)
         view.executions = NULL;
-    if (part->untraced_fraction > MOST_UNTRACED_SHARE) {
-        view.tallies = NULL;
+    if (part->untraced_fraction > MOST_UNTRACED_SHARE)
         region->traffic_unknown = "most of the code that ran around it could not be traced";
-    }
+    else if (executions_for(builder, unit)->loops[view.loop].changed_unseen)
+        region->traffic_unknown = "its speed changed greatly after the caches were last simulated";
+    if (region->traffic_unknown)
+        view.tallies = NULL;
     evidence_gather(&view, region);
     if (call) {
         const struct loop_view caller = view_of(builder, call->unit, call->loop);

@@ -1,6 +1,7 @@
 #include "profile/windows.h"
 
 #include "profile/plan.h"
+#include "profile/tallies.h"
 
 #include <math.h>
 
@@ -8,6 +9,7 @@ enum {
     SAMPLES_FOR_COPY = 2,     /* A function gets a tracing copy at this many samples, */
     SAMPLES_FOR_WINDOW = 4,   /* and a loop its first window at this many. */
     SAMPLES_OF_PATIENCE = 12, /* It waits this long for the code around it to get copies too. */
+    SAMPLES_FOR_CLOSER_WINDOWS = 32,
     EVENTS_PER_CHUNK = CHUNK_BYTES / sizeof(uint64_t),
     EVENTS_PER_LOOK = 61, /* One event in this many is traced back to its loop. */
     EVENTS_TO_COVER = 20000,
@@ -29,9 +31,13 @@ static const double GATHERING_SECONDS = 0.012, IDLE_SECONDS = 0.04;
 /* A loop is worth a window from this share of the samples. It holds one open for its turn if it was
  * seen this recently. */
 static const double HOT_SHARE = 0.01, RECENT_SECONDS = 0.25;
-/* A loop's next window comes when its samples have grown by one of these factors. */
-static const double GROWTH_IF_COVERED = 4, GROWTH_IF_MISSED = 1.5;
+/* A loop's next window comes when its samples have grown by one of these factors. With the factor
+ * 2, at most half of its time comes after its last window, if the allowance lasts. */
+static const double GROWTH_AT_FIRST = 4, GROWTH_IF_COVERED = 2, GROWTH_IF_MISSED = 1.5;
 static const double ACCEPTABLE_UNTRACED_SHARE = 0.15;
+/* The loops' speeds are checked this often, or in a long run each time that it has grown by this
+ * share. */
+static const double CHECKING_SECONDS = 0.1, CHECKING_SHARE = 0.02;
 
 struct chunk {
     uint32_t index, cpu;
@@ -52,10 +58,11 @@ struct windows {
     struct part *owners[SITE_LIMIT];
     uint32_t site_count;
     LIST(struct part *) parts; /* all that have sites */
+    LIST(struct unit *) units; /* likewise */
 
     double started, spent_seconds; /* of the run, and in its windows */
     int samples;
-    double untraced_share;
+    double untraced_share, next_check;
     /* The threads that were sampled in the latest stretch of time, and in the one before. */
     GHashTable *working;
     double working_since;
@@ -91,6 +98,7 @@ void windows_free(struct windows *windows)
     simulation_free(windows->simulation);
     g_hash_table_unref(windows->working);
     g_free(windows->parts.items);
+    g_free(windows->units.items);
     g_free(windows->sources.items);
     g_free(windows);
 }
@@ -105,18 +113,17 @@ static bool holds_work(const struct unit *unit)
 
 bool windows_prepare(struct windows *windows, struct unit *unit)
 {
-    const struct routine *routine = unit->routine;
     if (unit->tracing_copy || unit->cannot_trace || !unit->counting_copy ||
         unit->sample_count < SAMPLES_FOR_COPY || !holds_work(unit))
         return unit->tracing_copy;
 
     plan_tracing(windows->server, unit, windows->site_count);
-    EACH (operand, unit->tracing.sites) {
-        const ptrdiff_t block = routine_block_holding(
-            routine, routine->instructions.items[operand->instruction].address);
-        struct part *part = &unit->parts[routine->blocks.items[block].loop];
+    if (unit->tracing_copy)
+        *LIST_ADD(windows->units) = unit;
+    for (size_t site = 0; site < unit->tracing.sites.count; site++) {
+        struct part *part = &unit->parts[tallies_loop_of(unit, site)];
         windows->owners[windows->site_count] = part;
-        windows->sites[windows->site_count++] = operand->site;
+        windows->sites[windows->site_count++] = unit->tracing.sites.items[site].site;
         if (!part->samples_due) {
             part->samples_due = SAMPLES_FOR_WINDOW;
             *LIST_ADD(windows->parts) = part;
@@ -169,6 +176,16 @@ static void count_working_threads(struct windows *windows, uint32_t thread, doub
     g_hash_table_add(windows->working, GUINT_TO_POINTER(thread));
 }
 
+static void check_speeds(struct windows *windows, double time)
+{
+    g_autofree uint64_t *totals = channel_totals(windows->server);
+
+    EACH (unit, windows->units)
+        if ((*unit)->sample_count >= HOT_SHARE * windows->samples)
+            tallies_check_speeds(totals, *unit);
+    windows->next_check = time + fmax(CHECKING_SECONDS, CHECKING_SHARE * (time - windows->started));
+}
+
 void windows_take_sample(struct windows *windows, struct part *part, const struct record *record)
 {
     const bool is_traceable = record->sample.flags & SAMPLE_TRACEABLE;
@@ -180,6 +197,8 @@ void windows_take_sample(struct windows *windows, struct part *part, const struc
     windows->samples++;
     windows->untraced_share += (!is_traceable - windows->untraced_share) / RECENT_SAMPLES;
     count_working_threads(windows, record->thread, time);
+    if (!windows->is_open && time >= windows->next_check)
+        check_speeds(windows, time);
     if (windows->is_open || !is_traceable || !part->samples_due || !is_hot(windows, part))
         return;
 
@@ -295,6 +314,9 @@ void windows_close(struct windows *windows)
             channel_release_chunk(source->block);
     windows->sources.count = 0;
     simulation_end_window(windows->simulation);
+    g_autofree uint64_t *totals = channel_totals(windows->server);
+    EACH (unit, windows->units)
+        tallies_note_window(windows->simulation, totals, *unit);
 
     /* A shorter window than this one would add nothing, so its loops wait for enough allowance. */
     const bool ended_cold = windows->state == WINDOW_WARMING && windows->closed > windows->deadline;
@@ -302,7 +324,10 @@ void windows_close(struct windows *windows)
         (ended_cold ? GROWTH_IF_COLD : 1) * (windows->unfinished_until - windows->opened);
     EACH (entry, windows->parts) {
         struct part *part = *entry;
-        const double growth = is_covered(part) ? GROWTH_IF_COVERED : GROWTH_IF_MISSED;
+        const double growth = !is_covered(part) ? GROWTH_IF_MISSED
+                              : part->times.samples < SAMPLES_FOR_CLOSER_WINDOWS
+                                  ? GROWTH_AT_FIRST
+                                  : GROWTH_IF_COVERED;
         if (is_covered(part) || (ended_cold && part == windows->trigger))
             part->seconds_needed = seconds_needed;
         if (is_covered(part) || part == windows->trigger)
@@ -324,7 +349,7 @@ bool windows_cover(const struct windows *windows, double time)
 
 double windows_seconds(const struct windows *windows) { return windows->spent_seconds; }
 
-struct site_tally windows_tally(const struct windows *windows, unsigned site)
+const struct simulation *windows_simulation(const struct windows *windows)
 {
-    return simulation_tally(windows->simulation, site);
+    return windows->simulation;
 }

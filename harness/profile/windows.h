@@ -33,6 +33,6 @@ bool windows_cover(const struct windows *windows, double time);
 /* The wall time that all windows have taken. */
 double windows_seconds(const struct windows *windows);
 
-struct site_tally windows_tally(const struct windows *windows, unsigned site);
+const struct simulation *windows_simulation(const struct windows *windows);
 
 #endif

@@ -2,12 +2,14 @@
 #include "streams.h"
 #include "unit.h"
 
+static const double ONE_WINDOW[] = { 1 };
+
 /* The tallies of all sites, scaled to one execution each. */
 static struct site_tally per_pass(struct simulation *simulation)
 {
     struct site_tally sum = { 0 };
     for (unsigned site = 0; site < SITES; site++) {
-        const struct site_tally tally = simulation_tally(simulation, site);
+        const struct site_tally tally = simulation_tally(simulation, site, ONE_WINDOW);
         if (tally.accesses + tally.branches > 0)
             site_tally_add_scaled(&sum, &tally, 1 / (tally.accesses + tally.branches));
     }
@@ -123,7 +125,7 @@ TEST(a_column_walk_uses_an_eighth_of_each_line)
 {
     struct simulation *simulation = simulation_of(32 * MIB, 1);
     run_window(simulation, transpose, 1, UINT64_MAX);
-    const struct site_tally column = simulation_tally(simulation, LOAD_A);
+    const struct site_tally column = simulation_tally(simulation, LOAD_A, ONE_WINDOW);
     assert_near(column.used_bytes / column.evicted_lines, 8, 0.01);
     assert_near(column.levels[LEVEL_L2].filled[STRIDE_CONSTANT], column.accesses, 0.01);
     assert_traffic(per_pass(simulation), 80, 24, 24);
@@ -161,6 +163,22 @@ TEST(a_window_that_ends_cold_leaves_its_misses_unsure)
     const struct site_tally tally = per_pass(simulation);
     assert_near(LINE_BYTES * tally.levels[LEVEL_DRAM].unsure_filled, 24, 0.02);
     assert_true(LINE_BYTES * tally.levels[LEVEL_L3].unsure_filled < 1);
+}
+
+TEST(a_window_that_ends_before_l3_is_warm_still_counts_for_the_levels_above)
+{
+    struct simulation *simulation = simulation_of(32 * MIB, 1);
+    run_window(simulation, add_in_l2, 1, UINT64_MAX);
+    run_window(simulation, add, 1, 1000000);
+    const struct site_tally last = simulation_last_window(simulation, LOAD_A);
+    const struct site_tally both = simulation_tally(simulation, LOAD_A, (double[]){ 1e-6, 1 });
+
+    assert_near(bytes_at(&last, LEVEL_L3), last.bytes, 0.02);
+    assert_near(LINE_BYTES * last.levels[LEVEL_DRAM].unsure_filled, last.bytes, 0.02);
+    assert_near(bytes_at(&both, LEVEL_L3), both.bytes, 0.02);
+    /* The first window never went to L3, so it cannot tell whether these lines came from DRAM. */
+    assert_near(LINE_BYTES * both.levels[LEVEL_DRAM].unsure_filled, both.bytes, 0.02);
+    simulation_free(simulation);
 }
 
 static int update(uint64_t index, uint64_t *events)
@@ -241,6 +259,7 @@ RUN_TESTS(CASE(a_store_fetches_its_line_and_writes_it_back),
           CASE(random_reads_are_scattered_and_partly_found_in_l3),
           CASE(an_access_across_two_lines_fetches_both),
           CASE(a_window_that_ends_cold_leaves_its_misses_unsure),
+          CASE(a_window_that_ends_before_l3_is_warm_still_counts_for_the_levels_above),
           CASE(threads_that_keep_writing_one_line_share_it),
           CASE(only_branches_without_a_pattern_are_mispredicted),
           CASE(the_packed_order_agrees_with_a_plain_list))

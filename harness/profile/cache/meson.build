@@ -5,5 +5,6 @@ cache_sources = files(
   'reuse.c',
   'sharing.c',
   'simulation.c',
+  'sums.c',
   'tally.c',
 )

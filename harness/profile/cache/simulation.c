@@ -1,10 +1,10 @@
 /* A window is judged in segments. A segment is warm if few of its misses could be due to the empty
- * start. Warm and cold segments are summed apart, and the cold ones serve only for sites that the
- * warm ones hardly saw. */
+ * start. L1 and L2 get warm long before L3 does, so that is judged for each level. */
 #include "profile/cache/simulation.h"
 
 #include "profile/cache/hierarchy.h"
 #include "profile/cache/sharing.h"
+#include "profile/cache/sums.h"
 
 #include <math.h>
 #include <sys/mman.h>
@@ -25,18 +25,6 @@ enum {
 /* A segment is warm if, at each level, its unsure lines are below one of these shares: of the lines
  * that it filled, or of the bytes that it accessed. */
 static const double UNSURE_OF_FILLED = 0.03, UNSURE_OF_ACCESSED = 0.004;
-/* Each cold segment counts this much less than the next, which is closer to being warm. */
-static const double COLD_DECAY = 0.85;
-
-/* DRAM's lines are those of the simulated sets until simulation_tally scales them. */
-struct sums {
-    struct site_tally tally;
-    double sampled_reads, sampled_writes;
-};
-
-struct site_sums {
-    struct sums warm, cold;
-};
 
 struct simulation {
     struct hierarchy *hierarchy;
@@ -44,6 +32,7 @@ struct simulation {
     struct counts counts;
     struct site_sums *sums[SITE_LIMIT]; /* NULL until the site has run */
     uint16_t active[SITE_LIMIT];
+    unsigned windows; /* that have begun */
     size_t segment_events, window_events;
     double warm_events, warm_misses; /* since the last cold segment */
     double dram_bytes;               /* read in this window */
@@ -76,7 +65,7 @@ void simulation_free(struct simulation *simulation)
     if (!simulation)
         return;
     for (size_t site = 0; site < SITE_LIMIT; site++)
-        g_free(simulation->sums[site]);
+        site_sums_free(simulation->sums[site]);
     if (simulation->hierarchy)
         hierarchy_free(simulation->hierarchy);
     munmap(simulation->counts.sites, COUNTS_BYTES);
@@ -87,6 +76,7 @@ void simulation_free(struct simulation *simulation)
 void simulation_begin_window(struct simulation *simulation)
 {
     hierarchy_empty(simulation->hierarchy);
+    simulation->windows++;
     simulation->window_events = 0;
     simulation->dram_bytes = 0;
     simulation->counts.now = 0;
@@ -95,50 +85,8 @@ void simulation_begin_window(struct simulation *simulation)
     simulation->state = WINDOW_WARMING;
 }
 
-static struct sums sums_of(const struct site_counts *site)
-{
-    const bool is_branch = site->kind == SITE_BRANCH;
-    const double accesses = is_branch ? 0 : site->events;
-    struct sums sums = {
-        .tally = { .accesses = accesses,
-                   .bytes = accesses * site->bytes * (site->kind == SITE_UPDATE ? 2 : 1),
-                   .repeated_accesses = site->repeats,
-                   .split_accesses = site->split_accesses,
-                   .evicted_lines = site->evicted_lines,
-                   .used_bytes = site->used_bytes,
-                   .new_lines = site->new_lines,
-                   .old_lines = site->old_lines,
-                   .events_since_fetch = (double)site->events_since_fetch,
-                   .watched_accesses = site->watched_accesses,
-                   .falsely_shared = site->falsely_shared,
-                   .truly_shared = site->truly_shared,
-                   .branches = is_branch ? site->events : 0,
-                   .mispredictions = site->mispredictions },
-        .sampled_reads = site->sampled_reads,
-        .sampled_writes = site->sampled_writes,
-    };
-    for (enum level level = LEVEL_L2; level < LEVEL_COUNT; level++) {
-        const struct level_counts *from = &site->levels[level];
-        sums.tally.levels[level] = (struct level_tally){
-            .filled = { from->filled[0], from->filled[1], from->filled[2] },
-            .written = from->written,
-            .unsure_filled = from->unsure_filled,
-            .unsure_written = from->unsure_written,
-            .refetched = from->refetched,
-        };
-    }
-    return sums;
-}
-
-static void add_sums(struct sums *sum, const struct sums *part, double weight)
-{
-    site_tally_add_scaled(&sum->tally, &part->tally, weight);
-    sum->sampled_reads += weight * part->sampled_reads;
-    sum->sampled_writes += weight * part->sampled_writes;
-}
-
 /* Also gives the segment's misses of L1. */
-static bool segment_is_warm(const struct counts *counts, double *misses)
+static enum warmth warmth_of_segment(const struct counts *counts, double *misses)
 {
     double filled[LEVEL_COUNT] = { 0 }, unsure[LEVEL_COUNT] = { 0 }, accessed_lines = 0;
     for (size_t i = 0; i < counts->active_count; i++) {
@@ -156,8 +104,8 @@ static bool segment_is_warm(const struct counts *counts, double *misses)
         if (unsure[level] > UNSURE_OF_FILLED * filled[level] &&
             unsure[level] * (level == LEVEL_DRAM ? L3_SAMPLING : 1) >
                 UNSURE_OF_ACCESSED * accessed_lines)
-            return false;
-    return true;
+            return level == LEVEL_DRAM ? WARM_BUT_FOR_L3 : COLD;
+    return WARM;
 }
 
 static bool is_looking_for_reuse(struct simulation *simulation)
@@ -187,17 +135,13 @@ static void end_segment(struct simulation *simulation)
 {
     struct counts *counts = &simulation->counts;
     double misses;
-    const bool is_warm = segment_is_warm(counts, &misses);
+    const enum warmth warmth = warmth_of_segment(counts, &misses);
+    const bool is_warm = warmth == WARM;
     const bool must_go_on = is_looking_for_reuse(simulation);
 
     for (size_t i = 0; i < counts->active_count; i++) {
         struct site_counts *site = &counts->sites[counts->active[i]];
-        struct site_sums **sums = &simulation->sums[counts->active[i]];
-        struct sums segment = sums_of(site);
-        if (!*sums)
-            *sums = g_new0(struct site_sums, 1);
-        add_sums(&segment, is_warm ? &(*sums)->warm : &(*sums)->cold, is_warm ? 1 : COLD_DECAY);
-        *(is_warm ? &(*sums)->warm : &(*sums)->cold) = segment;
+        site_sums_add(&simulation->sums[counts->active[i]], site, simulation->windows - 1, warmth);
         *site = (struct site_counts){ .address = site->address,
                                       .slot = site->slot,
                                       .streak = site->streak,
@@ -236,60 +180,29 @@ enum window_state simulation_feed(struct simulation *simulation, int cpu, const 
 
 void simulation_end_window(struct simulation *simulation) { end_segment(simulation); }
 
-/* What the simulated sets of L3 did with their share of the requests, the others did too. */
-static void scale_to_all_sets(struct sums *sums)
+/* Gives the levels the meaning that they have on this machine, and for this kind of site. */
+static struct site_tally finish(const struct simulation *simulation, unsigned site,
+                                struct site_tally tally)
 {
-    const struct level_tally *l3 = &sums->tally.levels[LEVEL_L3];
-    struct level_tally *dram = &sums->tally.levels[LEVEL_DRAM];
-    const double reads = level_tally_filled(l3);
-
-    if (sums->sampled_reads > 0) {
-        const double scale = reads / sums->sampled_reads;
-        for (int stride = 0; stride < STRIDE_COUNT; stride++)
-            dram->filled[stride] *= scale;
-        dram->unsure_filled *= scale;
-
-    } else {
-        memcpy(dram->filled, l3->filled, sizeof dram->filled);
-        dram->unsure_filled = reads;
-    }
-    if (sums->sampled_writes > 0) {
-        dram->written *= l3->written / sums->sampled_writes;
-        dram->unsure_written *= l3->written / sums->sampled_writes;
-    } else {
-        dram->written = dram->unsure_written = l3->written;
-    }
-}
-
-struct site_tally simulation_tally(const struct simulation *simulation, unsigned site)
-{
-    const struct site_sums *both = site < SITE_LIMIT ? simulation->sums[site] : NULL;
-    if (!both)
-        return (struct site_tally){ 0 };
-    struct sums sums = both->warm;
-    struct site_tally *tally = &sums.tally;
-    const struct site_tally *cold = &both->cold.tally;
-
-    if (10 * (tally->accesses + tally->branches) < cold->accesses + cold->branches) {
-        add_sums(&sums, &both->cold, 1);
-    } else if (tally->watched_accesses == 0) {
-        tally->watched_accesses = cold->watched_accesses;
-        tally->falsely_shared = cold->falsely_shared;
-        tally->truly_shared = cold->truly_shared;
-    }
-    const double sampled_lines = tally->new_lines + tally->old_lines;
-    const double lines_per_sample =
-        sampled_lines > 0 ? level_tally_filled(&tally->levels[LEVEL_L2]) / sampled_lines : 0;
-    for (enum level level = LEVEL_L2; level < LEVEL_COUNT; level++)
-        tally->levels[level].refetched *= lines_per_sample;
-
-    if (hierarchy_l3_bytes(simulation->hierarchy) > 0) {
-        scale_to_all_sets(&sums);
-    } else {
-        tally->levels[LEVEL_DRAM] = tally->levels[LEVEL_L3];
-        tally->levels[LEVEL_L3] = (struct level_tally){ 0 };
+    if (hierarchy_l3_bytes(simulation->hierarchy) == 0) {
+        tally.levels[LEVEL_DRAM] = tally.levels[LEVEL_L3];
+        tally.levels[LEVEL_L3] = (struct level_tally){ 0 };
     }
     if (simulation->counts.descriptions[site].kind == SITE_NONTEMPORAL_STORE)
-        tally->levels[LEVEL_DRAM].written = tally->bytes / LINE_BYTES;
-    return *tally;
+        tally.levels[LEVEL_DRAM].written = tally.bytes / LINE_BYTES;
+    return tally;
+}
+
+unsigned simulation_windows(const struct simulation *simulation) { return simulation->windows; }
+
+struct site_tally simulation_last_window(const struct simulation *simulation, unsigned site)
+{
+    return finish(simulation, site,
+                  site_sums_of_window(simulation->sums[site], simulation->windows - 1));
+}
+
+struct site_tally simulation_tally(const struct simulation *simulation, unsigned site,
+                                   const double *weights)
+{
+    return finish(simulation, site, site_sums_of_run(simulation->sums[site], weights));
 }

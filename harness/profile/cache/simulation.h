@@ -30,8 +30,16 @@ enum window_state simulation_feed(struct simulation *simulation, int cpu, const 
 
 void simulation_end_window(struct simulation *simulation);
 
-/* Over all windows so far; all zero for a site that none saw. For a site that ran only while the
- * model was warming, the unsure lines are many, and give a range. */
-struct site_tally simulation_tally(const struct simulation *simulation, unsigned site);
+/* The number of windows that have begun. */
+unsigned simulation_windows(const struct simulation *simulation);
+
+/* What the latest window saw of a site while L1 and L2 were warm; all zero if nothing. */
+struct site_tally simulation_last_window(const struct simulation *simulation, unsigned site);
+
+/* The sum over all windows, each with its entry in `weights`; all zero for a site that none saw.
+ * For a site that ran only while the model was warming, the unsure lines are many, and give a
+ * range. */
+struct site_tally simulation_tally(const struct simulation *simulation, unsigned site,
+                                   const double *weights);
 
 #endif

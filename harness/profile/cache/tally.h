@@ -53,4 +53,15 @@ static inline double level_tally_filled(const struct level_tally *level)
            level->filled[STRIDE_SCATTERED];
 }
 
+/* The lines that moved either way, and those of them that a warm cache might have saved. */
+static inline double level_tally_moved(const struct level_tally *level)
+{
+    return level_tally_filled(level) + level->written;
+}
+
+static inline double level_tally_unsure(const struct level_tally *level)
+{
+    return level->unsure_filled + level->unsure_written;
+}
+
 #endif

@@ -7,8 +7,8 @@
 /* The simulation must have seen instructions with this share of the loop's moving bytes, and this
  * many of their accesses. */
 static const double LEAST_COVERAGE = 0.8, FEWEST_ACCESSES = 500;
-/* A range is given as a value if it is narrower than this share of its top, or than this share of
- * the bytes that the loop accesses. */
+/* Traffic is given as a value if it can be off by no more than this share of itself, or this share
+ * of the bytes that the loop accesses. Otherwise it is a range. */
 static const double NARROW_RANGE = 0.1, NARROW_OF_ACCESSED = 0.005;
 /* A line counts as fetched again within one sweep if it comes back this many times sooner than the
  * lines of the loop's slowest stream do. Sweeping an array again and again is no waste. */
@@ -60,7 +60,8 @@ static void add_waste(const struct site_tally *whole, bool returns_soon,
     }
 }
 
-static void set_traffic(const struct site_tally *sum, struct region *region)
+static void set_traffic(const struct site_tally *sum, const double *variation,
+                        struct region *region)
 {
     struct traffic *traffic = &region->traffic;
     struct loop_evidence *evidence = &region->evidence;
@@ -68,16 +69,20 @@ static void set_traffic(const struct site_tally *sum, struct region *region)
     for (enum level level = LEVEL_L2; level < LEVEL_COUNT; level++) {
         const struct level_tally *lines = &sum->levels[level];
         const double filled = LINE_BYTES * level_tally_filled(lines);
-        const double high = filled + LINE_BYTES * lines->written;
-        const double unsure = LINE_BYTES * (lines->unsure_filled + lines->unsure_written);
-        const bool is_narrow = unsure <= fmax(NARROW_RANGE * high, NARROW_OF_ACCESSED * sum->bytes);
+        const double moved = LINE_BYTES * level_tally_moved(lines);
+        const double unsure = LINE_BYTES * level_tally_unsure(lines);
+        const double allowed = fmax(NARROW_RANGE * moved, NARROW_OF_ACCESSED * sum->bytes);
+        const double varied = variation[level] * sum->bytes;
+        const bool is_narrow = unsure + varied <= allowed;
+        const double margin = is_narrow ? 0 : varied;
 
-        traffic->bytes[level] = is_narrow ? high : NAN;
-        traffic->low[level] = fmax(high - unsure, 0);
-        traffic->high[level] = high;
-        traffic->written[level] = LINE_BYTES * lines->written;
+        traffic->bytes[level] = is_narrow ? moved : NAN;
+        traffic->low[level] = fmax(moved - unsure - margin, 0);
+        traffic->high[level] = moved + margin;
+        traffic->written[level] =
+            moved > 0 ? LINE_BYTES * lines->written * traffic->high[level] / moved : 0;
         /* Lines that are partly used are also written back whole. */
-        const double written_back = fmax(high - region->nontemporal_bytes, filled);
+        const double written_back = fmax(moved - region->nontemporal_bytes, filled);
         evidence->unused_bytes[level] *= filled > 0 ? written_back / filled : 0;
     }
 }
@@ -139,5 +144,5 @@ void traffic_scale(const struct body *body, double used_of_vectors, struct regio
     }
     evidence->split_accesses = sum.split_accesses;
     region->traffic.accesses = round(accesses);
-    set_traffic(&sum, region);
+    set_traffic(&sum, body->view->traffic_variation, region);
 }
