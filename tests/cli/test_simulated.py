@@ -142,7 +142,7 @@ def test_per_core_names_the_slow_core(simulate):
 
 def test_per_core_does_not_vouch_for_a_core_that_another_program_shares(simulate):
     done = simulate("small-amd", "busy").run("--per-core", "--only", "compute", "-o", "out")
-    assert "2 were disturbed" in done.stdout and "none is slow" not in done.stdout
+    assert "2 are disturbed" in done.stdout and "none is slow" not in done.stdout
     assert "paused" in done.stderr
 
 

@@ -105,7 +105,8 @@ def test_the_rated_clocks_stand_beside_the_measured_ones(simulate):
     run = simulate(EPYC)
     text = " ".join(run.run("measure", "--only", "compute").stdout.split())
     assert "rated base of 2.8 GHz" in text and "rated boost of 3.4 GHz" in text
-    assert "base 2.80 GHz" in run.run("clock", "--seconds", 1).stdout
+    text = " ".join(run.run("clock", "--seconds", 1).stdout.split())
+    assert "107.1% of the rated base clock of 2.80 GHz" in text
 
 
 def claim_of(run, claim, *arguments):
