@@ -61,12 +61,29 @@ static void settle_shortfall(struct check *check, const struct conditions *run, 
         settle(check, CHECK_FAILED, detail);
 }
 
-static void check_name(struct result *result, const struct product *product)
+/* Many cloud and Arm processors do not give their model. Their cores still tell their maker. */
+static void check_name(struct result *result, const struct datasheet_evidence *evidence)
 {
+    const struct core_type *found = &evidence->chip->parts[0].type,
+                           *rated = &evidence->sheet.parts[0].type;
+    const char *name = evidence->product.name;
     struct product own;
-    if (products_identify(result->machine.cpu, &own) && own.name != product->name)
-        settle(add_check(result, "processor model", product->name, own.name), CHECK_FAILED,
-               text_format("This is the %s, not the %s.", own.name, product->name));
+
+    if (products_identify(result->machine.cpu, &own)) {
+        if (own.name != name)
+            settle(add_check(result, "processor model", name, own.name), CHECK_FAILED,
+                   text_format("This is the %s, not the %s.", own.name, name));
+        return;
+    }
+    struct check *check = add_check(result, "processor model", name, "unknown");
+    if (found->vendor && rated->vendor && !text_equal(found->vendor, rated->vendor))
+        settle(check, CHECK_FAILED,
+               text_format("This processor has %s cores, and the %s has %s cores.", found->name,
+                           name, rated->name));
+    else
+        settle(check, CHECK_NOT_JUDGED,
+               "The processor gives no model name that is in the table, so --product was taken on "
+               "trust.");
 }
 
 static void check_cores(struct result *result, const struct product *product, int stated_sockets)
@@ -289,7 +306,7 @@ void datasheet_judge(struct result *result, const struct datasheet_evidence *evi
                                  peak ? peak->flops_per_second : evidence->vector->flops_per_second,
                              .measured = evidence->vector->flops_per_second,
                              .seconds = evidence->seconds };
-    check_name(result, &evidence->product);
+    check_name(result, evidence);
     check_cores(result, &evidence->product, evidence->sockets);
     check_vector_units(result, evidence);
     check_matrix_unit(result, &evidence->product);

@@ -83,6 +83,13 @@ def test_each_shortfall_fails_its_own_check(simulate, machine, arguments, check)
     assert [name for name, outcome in outcomes(claim).items() if outcome == "failed"] == [check]
 
 
+def test_an_unnamed_processor_does_not_pass_for_another_makers(simulate):
+    claim = simulate(UNNAMED).json("verify", "--seconds", 1, "--product", "Graviton3")["claim"]
+    assert (claim["verdict"], outcomes(claim)["processor model"]) == ("not_met", "failed")
+    claim = simulate(UNNAMED).json("verify", "--seconds", 1, "--product", "EPYC 7203")["claim"]
+    assert (claim["verdict"], outcomes(claim)["processor model"]) == ("met", "not_judged")
+
+
 def test_a_guest_is_not_blamed_for_sharing_its_cores(simulate):
     claim = simulate(EPYC, "hidden-smt").json("verify", "--seconds", 1)["claim"]
     assert outcomes(claim)["vector units"] == outcomes(claim)["cores"] == "not_judged"
