@@ -28,10 +28,10 @@ static void write_man(GString *out)
                                roff((*command)->summary), roff((*command)->example));
         for (const enum option *id = (*command)->accepted; *id; id++) {
             const struct option_info *info = &option_table[*id];
-            g_string_append_printf(out, ".TP\n\\fB%s%s\\fR %s\n\\&%s.\n",
-                                   info->letter ? text_format("\\-%c, ", info->letter) : "",
-                                   roff(option_name(*id)),
-                                   roff(info->argument ? info->argument : ""), roff(info->help));
+            g_string_append_printf(
+                out, ".TP\n\\fB%s%s\\fR %s\n\\&%s.\n",
+                info->letter ? text_format("\\-%c, ", info->letter) : "", roff(option_name(*id)),
+                roff(info->argument ? info->argument : ""), roff(option_help(*command, *id)));
         }
     }
     g_string_append(out, ".SH EXIT STATUS\n" EXIT_STATUSES
@@ -71,7 +71,7 @@ static void write_zsh(GString *out)
                                command == commands ? " | -*" : "");
         for (const enum option *id = (*command)->accepted; *id; id++)
             g_string_append_printf(out, " \\\n    \"%s[%s]%s\"", option_name(*id),
-                                   option_table[*id].help,
+                                   option_help(*command, *id),
                                    option_table[*id].argument ? ":value:_files" : "");
         g_string_append(out, " '*:file:_files' ;;\n");
     }

@@ -8,6 +8,11 @@
 #define OPTION_INFO(id, ...) [OPT_##id] = { __VA_ARGS__ },
 const struct option_info option_table[OPTION_COUNT] = { OPTIONS(OPTION_INFO) };
 
+const char *option_help(const struct command *command, enum option option)
+{
+    return command->help[option] ? command->help[option] : option_table[option].help;
+}
+
 bool options_parse(const struct command *command, char **arguments, struct options *options,
                    struct error *err)
 {
@@ -26,7 +31,7 @@ bool options_parse(const struct command *command, char **arguments, struct optio
                             0,
                             info->argument ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
                             info->argument ? (void *)&options->values[*id] : &options->flags[*id],
-                            info->help,
+                            option_help(command, *id),
                             info->argument };
     }
     *entry = (GOptionEntry){ .long_name = G_OPTION_REMAINING,

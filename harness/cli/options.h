@@ -16,7 +16,7 @@
     X(ISA, "isa", 0, "NAME,...",                                                                   \
       "Instruction sets: scalar, sse, avx, avx2, avx512, amx, neon, sve")                          \
     X(PRECISION, "precision", 0, "NAME", "The number format: fp64, fp32, fp16, bf16 or int8")      \
-    X(THREADS, "threads", 0, "N|all", "How many threads, each on a core of its own")               \
+    X(THREADS, "threads", 0, "N|all", "How many threads; they get a core each, while cores last")  \
     X(CPUS, "cpus", 0, "LIST", "Use only these CPUs, such as 0-3,8 or (in this order) 5,0")        \
     X(MEMORY, "memory", 0, "2xDDR5-5200", "Each socket's 64-bit memory channels, and their speed") \
     X(BASE_GHZ, "base-ghz", 0, "GHZ", "The rated base clock")                                      \
@@ -37,13 +37,12 @@
     X(E_GHZ, "e-ghz", 0, "GHZ", "The efficiency cores' clock (default: the other cores')")         \
     X(PER_CORE, "per-core", 0, NULL, "Also measure every core in turn, and name the slow ones")    \
     X(CLAIM, "claim", 0, "RATE", "The claimed rate, such as '1.3 TFLOPS' or 83.2GB/s")             \
-    X(CLAIM_KIND, "claim-kind", 0, "KIND",                                                         \
-      "pin (a datasheet's bandwidth), measured (STREAM's), or hpl")                                \
+    X(CLAIM_KIND, "claim-kind", 0, "KIND", "hpl, if the claim is a result of HPL (an Rmax)")       \
     X(CLAIM_SOURCE, "claim-source", 0, "TEXT", "Where the claim was made, for the report")         \
     X(CLAIM_CORES, "claim-cores", 0, "N",                                                          \
       "How many cores the claim is for, if not all of them run here")                              \
     X(CLAIM_GHZ, "claim-ghz", 0, "GHZ", "The clock that the claim assumes")                        \
-    X(TOLERANCE, "tolerance", 0, "2%", "The shortfall allowed (verify 2%, peak 0.5%)")             \
+    X(TOLERANCE, "tolerance", 0, "2%", "How far below the claim still passes (default 2%)")        \
     X(SECONDS, "seconds", 0, "S", "The length of the whole run (default 90)")                      \
     X(KERNEL, "kernel", 0, "NAME",                                                                 \
       "The loop to run: add, load, store, copy, scale, triad or update")                           \
@@ -116,11 +115,14 @@ struct options {
 
 struct command {
     const char *name, *operands, *summary, *example;
-    const enum option *accepted; /* ends with OPT_END */
+    const enum option *accepted;    /* ends with OPT_END */
+    const char *help[OPTION_COUNT]; /* for the options that mean something else in this command */
     /* `status` starts as STATUS_DONE, and is the exit status if this succeeds. */
     bool (*run)(const struct options *options, enum status *status, struct error *err);
     bool runs_operands; /* so options after the first operand are not ours */
 };
+
+const char *option_help(const struct command *command, enum option option);
 
 /* `arguments` starts with the command's name. --help prints the help and exits. */
 bool options_parse(const struct command *command, char **arguments, struct options *options,

@@ -122,5 +122,6 @@ const struct command command_peak = {
     .accepted = (const enum option[]){ CHIP_OPTIONS, OPT_NODES, OPT_PRECISION, OPT_CLAIM,
                                        OPT_CLAIM_KIND, OPT_CLAIM_SOURCE, OPT_TOLERANCE, OPT_LIST,
                                        MACHINE_OPTIONS, OUTPUT_OPTIONS, OPT_END },
+    .help = { [OPT_TOLERANCE] = "How far from the peak a claim may be (default 0.5%)" },
     .run = run,
 };

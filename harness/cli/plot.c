@@ -153,5 +153,8 @@ const struct command command_plot = {
     .accepted = (const enum option[]){ OPT_OUTPUT, OPT_CHART, OPT_MODEL, SHOWN_OPTIONS, OPT_PRODUCT,
                                        OPT_SOCKETS, OPT_MEMORY, OPT_NAME, OPT_ROOFS, OPT_BLANK,
                                        FIGURE_OPTIONS, OPT_NO_SOURCE, OPT_END },
+    .help = { [OPT_OUTPUT] = "The file to write, which replaces any of that name",
+              [OPT_PRODUCT] = "Draw the peaks of a processor, such as 'EPYC 9755'",
+              SHOWN_HELP },
     .run = run,
 };

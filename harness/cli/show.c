@@ -37,5 +37,6 @@ const struct command command_show = {
     .example = "roofline show results/node1 --points mine.csv",
     .accepted =
         (const enum option[]){ OPT_JSON, OPT_CSV, OPT_VERBOSE, OPT_SCHEMA, SHOWN_OPTIONS, OPT_END },
+    .help = { [OPT_JSON] = "Print the result as JSON", SHOWN_HELP },
     .run = run,
 };

@@ -6,6 +6,9 @@
 #include "cli/options.h"
 #include "report/scene.h"
 
+#define SHOWN_HELP                                                             \
+    [OPT_THREADS] = "Use the roofs that were measured with this many threads", \
+    [OPT_PRECISION] = "Use the roofs for fp64, fp32, fp16, bf16 or int8"
 #define SHOWN_OPTIONS OPT_POINTS, OPT_PRECISION, OPT_THREADS, OPT_PEAK, OPT_BANDWIDTH
 
 struct shown {

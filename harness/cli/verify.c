@@ -220,5 +220,7 @@ const struct command command_verify = {
                                        OPT_CLAIM_KIND, OPT_KERNEL, OPT_CLAIM_CORES, OPT_CLAIM_GHZ,
                                        OPT_TOLERANCE, OPT_SECONDS, MACHINE_OPTIONS, OUTPUT_OPTIONS,
                                        OPT_END },
+    .help = { [OPT_CLAIM_KIND] = "For a bandwidth: pin (a datasheet's), or measured (as by STREAM)",
+              [OPT_PRODUCT] = "The processor that this should be, such as 'EPYC 9755'" },
     .run = run,
 };

@@ -6,6 +6,8 @@
 #include "report/sections.h"
 #include "report/words.h"
 
+#include <math.h>
+
 static void add_findings(const struct claim *claim, struct document *document)
 {
     if (claim->reason)
@@ -32,6 +34,14 @@ static const char *as_written(const struct claim *claim)
     return claim->text ? claim->text : claim_words_rate(claim, claim->stated);
 }
 
+/* "2.5 times", or where that would say too little, "0.8% above". */
+static const char *how_far_off(double ratio)
+{
+    return fabs(ratio - 1) >= 0.05
+               ? text_format("%.3g times", ratio)
+               : text_format("%.2g%% %s", 100 * fabs(ratio - 1), ratio > 1 ? "above" : "below");
+}
+
 static void add_arithmetic(const struct result *result, struct document *document)
 {
     const struct claim *claim = &result->claim;
@@ -43,10 +53,9 @@ static void add_arithmetic(const struct result *result, struct document *documen
         document_add(document, BLOCK_LEAD, "Inconclusive: %s claimed, %s computed.", claimed,
                      computed);
     } else if (claim->verdict == VERDICT_NOT_MET) {
-        document_add(document, BLOCK_LEAD,
-                     "The claim is too %s: %s is %.3g times the computed %s%s.",
+        document_add(document, BLOCK_LEAD, "The claim is too %s: %s is %s the computed %s%s.",
                      claim->claimed > claim->measured ? "high" : "low", claimed,
-                     claim->claimed / claim->measured, computed, at_clock(result));
+                     how_far_off(claim->claimed / claim->measured), computed, at_clock(result));
     } else if (needs_boost) {
         document_add(document, BLOCK_LEAD,
                      "Only with every core%s does the claim hold: %s claimed, %s computed.",

@@ -191,7 +191,7 @@ static void add_notes(const struct result *result, struct document *document)
     if (result->version)
         document_add(document, BLOCK_TEXT,
                      "These figures come from short bursts. /cycle is for one core. An FMA is a "
-                     "fused multiply-add. add is c = a + b, load only reads, and update works in "
+                     "fused multiply-add. add is a = b + c, load only reads, and update works in "
                      "place. NT stores bypass the caches.%s",
                      disturbed ? " " WORDS_MARK_LEGEND : "");
 }

@@ -103,7 +103,7 @@ static const struct field region_fields[] = {
     VALUE(nontemporal_bytes, OPTIONAL, "The part of those that bypasses the caches."),
     VALUE(in_place_bytes, OPTIONAL, "Only in results of 0.1.0: stores to arrays that it loads."),
     VALUE(strided_bytes, OPTIONAL, "Only in results of 0.1.0: accesses a line or more apart."),
-    VALUE(footprint_bytes, OPTIONAL, "Only in results of 0.1.0: the memory that it spans."),
+    VALUE(footprint_bytes, OPTIONAL, "The memory that its accesses span, as far as samples show."),
     OBJECT(traffic, traffic_fields,
            "The bytes that moved between each level and the one above it over the whole run, from "
            "a cache simulation."),
