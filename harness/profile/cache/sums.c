@@ -162,10 +162,24 @@ static void take_upper_levels(const struct sums *upper, struct site_tally *tally
     }
 }
 
+/* Only a long window sees a line come back after a long time, so the longest speaks for the run. */
+static void take_reuse(const struct site_tally *longest, struct site_tally *tally)
+{
+    struct site_tally scaled = { 0 };
+
+    site_tally_add_scaled(&scaled, longest, tally->accesses / longest->accesses);
+    tally->new_lines = scaled.new_lines;
+    tally->old_lines = scaled.old_lines;
+    tally->events_since_fetch = scaled.events_since_fetch;
+    for (enum level level = LEVEL_L2; level < LEVEL_COUNT; level++)
+        tally->levels[level].refetched = scaled.levels[level].refetched;
+}
+
 struct site_tally site_sums_of_run(const struct site_sums *site, const double *weights)
 {
     struct sums weighted = { 0 }, upper = { 0 }, sums = { 0 };
     double warm_events = 0, upper_events = 0;
+    struct site_tally longest = { 0 };
 
     if (!site)
         return sums.tally;
@@ -174,10 +188,13 @@ struct site_tally site_sums_of_run(const struct site_sums *site, const double *w
         add_sums(&upper, &window->upper, weights[window->window]);
         warm_events += events_of(&window->warm);
         upper_events += events_of(&window->upper);
+        longest = window->warm.tally.accesses > longest.accesses ? window->warm.tally : longest;
     }
     /* The weights change the mix of the windows, but not how much was seen. */
     if (events_of(&weighted) > 0)
         add_sums(&sums, &weighted, warm_events / events_of(&weighted));
+    if (longest.accesses > 0)
+        take_reuse(&longest, &sums.tally);
     if (events_of(&sums) < TOO_LITTLE * events_of(&site->cold)) {
         add_sums(&sums, &site->cold, 1);
     } else if (sums.tally.watched_accesses == 0) {
