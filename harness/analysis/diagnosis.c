@@ -63,7 +63,7 @@ static void record(const struct loop_finding *finding, const struct profile *pro
 
     set_needs(&finding->needs, region);
     region->cause = loop_cause_names[finding->cause];
-    region->gain = foreign ? 0 : finding->gain;
+    region->gain = foreign || finding->least_gain > 0 ? 0 : finding->gain;
     region->program_gain = in_whole_program(profile, seconds, region->gain);
     region->advice = explanation_of(finding, foreign, region->program_gain);
 }

@@ -6,6 +6,11 @@
 #include "analysis/gain.h"
 #include "model/text.h"
 
+#include <math.h>
+
+/* From this share on, the unused part of the lines that a loop fetches is worth a remark. */
+static const double MUCH_UNUSED = 0.5;
+
 static const char *ruled_out(const struct loop_finding *finding)
 {
     enum { LISTED = 3 };
@@ -47,6 +52,8 @@ static struct advice_parts for_unknown(const struct loop_finding *finding)
 {
     const struct region *region = finding->region;
     const struct loop_evidence *evidence = &region->evidence;
+    const double unused =
+        evidence->unused_bytes[LEVEL_L2] / fmax(finding->limit.levels[LEVEL_L2].most_bytes, 1);
     const char *seen = finding->is_explained
                            ? text_format("%s No single change to that code stands out.",
                                          phrase_in_the_core(finding))
@@ -62,13 +69,28 @@ static struct advice_parts for_unknown(const struct loop_finding *finding)
             phrase_per_pass(finding, evidence->atomics * finding->result->costs.atomic));
     else if (finding->may_fault)
         seen = "It writes its memory only once, so page faults may take most of its time.";
+    else if (finding->obstacle == OBSTACLE_STRIDES && unused > MUCH_UNUSED)
+        seen = text_format(
+            "%s It also takes long steps through memory, and never uses %.0f%% of the bytes that "
+            "it fetches from L2. So try interchanging or blocking the loops; the gain is unknown.",
+            seen, 100 * unused);
     return (struct advice_parts){ seen, NULL };
 }
 
-static const char *gain_words(double gain, double program_gain)
+static const char *gain_words(const struct loop_finding *finding, double program_gain)
 {
+    const double gain = finding->gain;
+
     if (gain == 0)
         return "";
+    if (finding->least_gain > 0 && finding->limit.levels[LEVEL_DRAM].kind == TRAFFIC_UNKNOWN)
+        return text_format(" If memory keeps up, that would make it about %s times as fast, but "
+                           "its traffic is unknown.",
+                           phrase_rounded(gain));
+    if (finding->least_gain > 0)
+        return text_format(" That would make it between %s and %s times as fast. The gain is "
+                           "unsure because its traffic is known only as a range.",
+                           phrase_rounded(finding->least_gain), phrase_rounded(gain));
     if (gain < WORTHWHILE_GAIN)
         return " Expect little gain, since the next limit is close behind.";
     return text_format(" That would make it about %s times as fast, and the whole program %s.",
@@ -88,7 +110,7 @@ static const char *further_gain(const struct loop_finding *finding)
     if (finding->cause == LOOP_DEPENDENCY && finding->obstacle == OBSTACLE_STRIDES)
         return " It also takes long steps through memory. Interchanging or blocking the loops "
                "cures both, and lets it be vectorised, which gains more.";
-    if (gain <= 2 * finding->gain || build_may_reorder(finding))
+    if (gain <= 2 * finding->gain || finding->least_gain > 0 || build_may_reorder(finding))
         return "";
     return text_format(" Summing in vectors%s%s could gain %s times or more.",
                        build_simd_reduction_words(finding), build_has_openmp(finding) ? "," : "",
@@ -122,6 +144,6 @@ const char *explanation_of(const struct loop_finding *finding, bool is_foreign, 
         return text_format("%s This is a library's code, so what its caller can do is to call it "
                            "less often or on less data.",
                            parts.evidence);
-    return text_format("%s %s%s%s", parts.evidence, parts.fix,
-                       gain_words(finding->gain, program_gain), further_gain(finding));
+    return text_format("%s %s%s%s", parts.evidence, parts.fix, gain_words(finding, program_gain),
+                       further_gain(finding));
 }

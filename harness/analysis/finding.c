@@ -29,6 +29,9 @@ static const double LARGE_PART = 0.3; /* one this large does, if the others make
 static const double NEARLY_ALL =
     0.7; /* no fix elsewhere could gain much beside a need this large */
 
+/* Two needs are as large as each other from this ratio on. */
+static const double AS_LARGE = 0.9;
+
 /* Traffic is called wasted from this share on. A 2D stencil that loses its rows wastes 0.4. */
 static const double MUCH_WASTE = 0.3;
 /* Threads with equal work still differ by a fifth or so, since cores and their neighbours do. */
@@ -215,6 +218,12 @@ static void find_resource(struct loop_finding *finding)
     if (share_of(finding, bandwidth) >= NEARLY_ALL &&
         (largest > RESOURCE_DRAM || needs->least[largest] < needs->least[bandwidth] / NEARLY_ALL))
         largest = bandwidth;
+    /* Enough sums in the widest vectors keep the units full, and then the chains only seem to
+     * limit. */
+    const enum resource unit = largest_of(needs, RESOURCE_ARITHMETIC, RESOURCE_ACCESSES);
+    if (largest == RESOURCE_CHAIN && needs->least[unit] > AS_LARGE * needs->least[largest] &&
+        needs_loop_bits(finding->region) >= needs_best_bits(&finding->result->costs))
+        largest = unit;
     finding->resource = largest;
 
     const double share = share_of(finding, largest);
@@ -463,5 +472,6 @@ struct loop_finding finding_of(const struct result *result, const struct region 
     finding.needs = needs_of(result, region, &finding.limit);
     finding.cause = decide(&finding);
     finding.gain = gain_of(&finding);
+    finding.least_gain = gain_at_least(&finding);
     return finding;
 }

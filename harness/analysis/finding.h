@@ -48,6 +48,8 @@ struct callees {
 struct loop_finding {
     enum loop_cause cause;
     double gain; /* 0 if there is no fix, or its gain cannot be estimated */
+    /* If its traffic is not known well, that is only the most, and this is the least; else 0. */
+    double least_gain;
 
     const struct result *result;
     const struct region *region;

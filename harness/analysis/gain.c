@@ -18,6 +18,9 @@ static const double BOTH_SIDES = 1.5;
 /* glibc's vector functions do more work for each number than its scalar ones, which use tables. */
 static const double VECTOR_LIBRARY_EFFICIENCY = 0.6;
 
+/* A gain is an estimate, so one figure can stand for a range that is narrower than this. */
+static const double WIDE_RANGE = 1.5;
+
 static double largest_need(const struct needs *needs, enum resource first, enum resource last)
 {
     double largest = 0;
@@ -55,13 +58,20 @@ static double without_waste(const struct loop_finding *finding)
     return without(&rest, RESOURCE_SCATTERED);
 }
 
+/* How many of the loop's present operations fit in one of the machine's best vectors. */
+static double further_lanes(const struct loop_finding *finding)
+{
+    const int own = needs_loop_bits(finding->region);
+    return needs_best_bits(&finding->result->costs) /
+           (own > 64 ? own : needs_element_bits(finding->region));
+}
+
 static double vectorised(const struct loop_finding *finding)
 {
     const struct costs *costs = &finding->result->costs;
     const struct region *region = finding->region;
-    const int best = needs_best_bits(costs), own = needs_loop_bits(region);
-    const double lanes = best / (own > 64 ? own : needs_element_bits(region));
-    const double in_core = fmax(needs_useful_work(costs, region, best),
+    const double lanes = further_lanes(finding);
+    const double in_core = fmax(needs_useful_work(costs, region, needs_best_bits(costs)),
                                 fmax(largest_need(&finding->needs, 0, RESOURCE_CHAIN),
                                      finding->needs.least[RESOURCE_PATH]) /
                                     lanes);
@@ -169,8 +179,7 @@ static double estimate(const struct loop_finding *finding)
 
 double gain_of_vector_sum(const struct loop_finding *finding)
 {
-    const double lanes =
-        needs_best_bits(&finding->result->costs) / needs_element_bits(finding->region);
+    const double lanes = further_lanes(finding);
     const double passes = finding->region->iterations / fmax(finding->region->entries, 1);
     const double cycles =
         fmax(finding->needs.least[RESOURCE_CHAIN] / fmin(lanes, fmax(passes / 4, 1)),
@@ -182,4 +191,24 @@ double gain_of(const struct loop_finding *finding)
 {
     const double gain = estimate(finding);
     return gain > 0 && isfinite(gain) ? fmax(gain, 1) : 0;
+}
+
+double gain_at_least(const struct loop_finding *finding)
+{
+    struct loop_finding worst = *finding;
+
+    /* These fixes remove traffic or waiting, however much traffic there is. */
+    if (finding->cause == LOOP_WASTED_TRAFFIC || finding->cause == LOOP_IMBALANCE)
+        return 0;
+    for (enum level level = LEVEL_L2; level < LEVEL_COUNT; level++) {
+        const enum resource resource = resource_of_level(level);
+        const enum traffic_kind kind = finding->limit.levels[level].kind;
+        if (kind == TRAFFIC_UNKNOWN)
+            worst.needs.least[resource] = finding->needs.measured;
+        else if (kind == TRAFFIC_RANGE)
+            worst.needs.least[resource] =
+                fmin(finding->needs.most[resource], finding->needs.measured);
+    }
+    const double least = gain_of(&worst);
+    return least * WIDE_RANGE < finding->gain ? least : 0;
 }

@@ -71,6 +71,45 @@ TEST(a_stream_without_traffic_is_not_called_scalar)
     assert_null(loop->bound);
 }
 
+TEST(a_gain_that_memory_could_undo_is_not_given_as_one_figure)
+{
+    AUTO_RESULT result = saved_profile("smoothstep");
+    struct region *loop = hot_loop(&result);
+    assert_true(diagnosed(&result)->gain > 3);
+
+    loop->traffic.bytes[LEVEL_DRAM] = NAN;
+    loop->traffic.high[LEVEL_DRAM] = 30e9 * loop->seconds;
+    assert_true(diagnosed(&result)->gain == 0);
+    assert_contains(loop->advice, "known only as a range");
+
+    loop->traffic = (struct traffic){ 0 };
+    assert_true(diagnosed(&result)->gain == 0);
+    assert_contains(loop->advice, "If memory keeps up");
+}
+
+/* Makes the loop's chain of adds a little longer than its measured time. */
+static const struct region *with_a_chain(struct result *result)
+{
+    struct region *loop = hot_loop(result);
+    loop->evidence.chain.adds =
+        1.02 * loop->cpu_seconds * result->costs.clock_hz / result->costs.add_latency;
+    return diagnosed(result);
+}
+
+TEST(sums_that_fill_the_widest_units_are_not_told_to_vectorise)
+{
+    AUTO_RESULT result = saved_profile("uneven_tasks");
+    struct region *loop = hot_loop(&result);
+    loop->waiting_seconds = 0;
+    assert_string_equal(with_a_chain(&result)->cause, "compute");
+    /* With half the work in the same time, the chain is the limit, but wider vectors are no cure.
+     */
+    loop->cpu_seconds *= 2;
+    loop->seconds *= 2;
+    assert_string_equal(with_a_chain(&result)->cause, "dependency");
+    assert_null(strstr(loop->advice, "Summing in vectors"));
+}
+
 TEST(the_advice_quotes_the_saved_percentage)
 {
     AUTO_RESULT result = saved_profile("daxpy");
@@ -146,6 +185,8 @@ RUN_TESTS(CASE(a_thread_that_was_never_sampled_in_the_loop_still_waits_for_it),
           CASE(each_loop_of_the_first_set_gets_its_cause_and_most_their_gain),
           CASE(time_that_nothing_explains_is_unknown),
           CASE(a_stream_without_traffic_is_not_called_scalar),
+          CASE(a_gain_that_memory_could_undo_is_not_given_as_one_figure),
+          CASE(sums_that_fill_the_widest_units_are_not_told_to_vectorise),
           CASE(the_advice_quotes_the_saved_percentage),
           CASE(only_options_that_the_build_lacks_are_suggested),
           CASE(gathers_are_not_told_to_vectorise), CASE(the_loop_that_calls_exp_gets_the_advice),
