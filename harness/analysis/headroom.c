@@ -30,10 +30,12 @@ static struct headroom headroom_of(const struct roofs *roofs, double intensity,
     struct headroom found = { roofs->compute ? "compute" : NULL, flops_per_second / ceiling,
                               false };
     double slope = INFINITY;
+    const char *fastest = NULL; /* the level of that slope */
 
     for (int level = LEVEL_DRAM; level >= 0; level--) {
         if (!roofs->memory[level])
             continue;
+        fastest = level_names[level];
         slope = intensity * roofs->memory[level]->bytes_per_second;
         found = (struct headroom){ slope < ceiling ? level_names[level] : "compute",
                                    flops_per_second / fmin(slope, ceiling), false };
@@ -43,8 +45,8 @@ static struct headroom headroom_of(const struct roofs *roofs, double intensity,
     const struct compute_row *beside = roofs_compute_row(roofs, OP_FMA_ADD, 0);
     if (found.fraction > MARGIN && beside && fmin(slope, beside->flops_per_second) > ceiling)
         found =
-            (struct headroom){ "FMA+add", flops_per_second / fmin(slope, beside->flops_per_second),
-                               false };
+            (struct headroom){ slope < beside->flops_per_second ? fastest : "FMA+add",
+                               flops_per_second / fmin(slope, beside->flops_per_second), false };
     found.above = found.fraction > MARGIN;
     return found;
 }

@@ -35,7 +35,8 @@ static const char *const heading_patterns[COLUMNS] = {
     [FLOPS] = "^(?:totalflops?|([kmgt])flop)$",
     [BYTES] = "^(?:totalbytes|bytesmoved|(?:bytes|traffic)?(?:in)?([kmgt]i?)b(?:ytes?)?)$",
     [SECONDS] = "^(?:(?:run|wall|elapsed|execution|total)?time|elapsed)"
-                "(?:(?:in)?(m|u|µ|μ|n|milli|micro|nano|)s(?:ec(?:ond)?s?)?)?$",
+                "(?:(?:in)?(?|(m|u|µ|μ|n|milli|micro|nano|)s(?:ec(?:ond)?s?)?|(min)(?:ute)?s?))?$",
+    [NAME] = "^(?:program|loop|function|benchmark|kernel)(?:name)?$",
 };
 
 struct reader {
@@ -54,9 +55,26 @@ static double size_of_prefix(enum column column, const char *prefix)
         return column == GFLOPS ? 1e9 : 1;
     if (column != SECONDS)
         return peers_unit(prefix);
+    if (text_equal(prefix, "min"))
+        return 60;
     if (*prefix == 'n')
         return 1e-9;
     return text_equal(prefix, "m") || text_equal(prefix, "milli") ? 1e-3 : 1e-6;
+}
+
+/* Whether a text is one of the other ways to write a column's heading, and in which unit. */
+static bool matches_heading(const char *text, enum column column, double *unit)
+{
+    static GRegex *patterns[COLUMNS]; /* Every row is tested for being a header. */
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!patterns[column])
+        patterns[column] = g_regex_new(heading_patterns[column], 0, 0, NULL);
+    if (strlen(text) > 100 || !g_regex_match(patterns[column], text_key(text), 0, &match))
+        return false;
+    g_autofree char *prefix = g_match_info_fetch(match, 1);
+    *unit = size_of_prefix(column, prefix ? prefix : "");
+    return true;
 }
 
 /* As table_column, and also gives the unit that the heading names. */
@@ -66,27 +84,25 @@ static ptrdiff_t find_column(const struct table_row *row, enum column column, do
     *unit = size_of_prefix(column, "");
     if (found != -1 || !heading_patterns[column])
         return found;
-    g_autoptr(GRegex) pattern = g_regex_new(heading_patterns[column], 0, 0, NULL);
     for (size_t i = 0; i < row->count; i++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (strlen(row->cells[i]) > 100 ||
-            !g_regex_match(pattern, text_key(row->cells[i]), 0, &match))
+        if (!matches_heading(row->cells[i], column, unit))
             continue;
         if (found >= 0)
             return -1; /* Neither is sure to be the one. */
-        g_autofree char *prefix = g_match_info_fetch(match, 1);
-        *unit = size_of_prefix(column, prefix ? prefix : "");
         found = (ptrdiff_t)i;
     }
     return found;
 }
 
+static bool has_column(const struct table_row *row, enum column column)
+{
+    return find_column(row, column, &(double){ 0 }) != -1;
+}
+
 static bool is_header(void *context, const struct table_row *row)
 {
     (void)context;
-    return table_column(row, headings[NAME]) != -1 &&
-           (find_column(row, INTENSITY, &(double){ 0 }) != -1 ||
-            find_column(row, FLOPS, &(double){ 0 }) != -1);
+    return has_column(row, NAME) && (has_column(row, INTENSITY) || has_column(row, FLOPS));
 }
 
 static const char *heading(int column)
@@ -142,6 +158,14 @@ static void study(struct reader *reader, const char *cell)
     *(comma ? &reader->saw_decimal_comma : &reader->saw_decimal_point) = true;
 }
 
+/* A cell may name its own unit, as a heading would: "5.2 GFLOP/s" or "12 ms". */
+static bool is_unit_of(const char *text, enum column column, double *unit)
+{
+    const bool is_ratio = column == INTENSITY || column == GFLOPS;
+    return (is_ratio || !strchr(text, '/')) && *text_key(text) &&
+           matches_heading(column == SECONDS ? text_format("time %s", text) : text, column, unit);
+}
+
 static bool read_value(const struct reader *reader, const struct table_row *row, int column,
                        double *value, struct error *err)
 {
@@ -167,7 +191,10 @@ static bool read_value(const struct reader *reader, const struct table_row *row,
         *value /= divisor;
         rest = "";
     }
-    *value *= reader->units[column];
+    double unit = reader->units[column];
+    if (*rest && is_unit_of(rest, (enum column)column, &unit))
+        rest = "";
+    *value *= unit;
     return (!*rest && *value > 0) ||
            BAD_INPUT(err, "%s: '%.40s' is not a plain number above zero", heading(column), cell);
 }
@@ -232,7 +259,7 @@ static bool take(void *context, const struct table_row *row, bool header, struct
 static bool has_name_column(void *context, const struct table_row *row)
 {
     (void)context;
-    return table_column(row, headings[NAME]) != -1;
+    return has_column(row, NAME);
 }
 
 static bool refuse_header(void *context, const struct table_row *row, bool header,

@@ -24,6 +24,17 @@ def test_each_point_gets_its_roof_and_one_above_is_queried(roofline, check_schem
         ("DRAM", 0.8, False)]
 
 
+def test_a_point_above_the_fma_peak_is_judged_by_the_lower_of_l1_and_fma_plus_add(roofline):
+    saved = Path(__file__).parents[1] / "data/released/measure.json"
+    result = roofline.json("show", saved)
+    ceiling = max(row["flops_per_second"] for row in result["compute"])
+    l1 = max(row["bytes_per_second"] for row in result["memory"])
+    write_points("p.csv", [("a", 0.9 * ceiling / l1, 0.85e-9 * ceiling), ("b", 9, 0.85e-9 * ceiling)])
+    points = roofline.json("show", saved, "--points", "p.csv")["points"]
+    assert [(p["roof"], p["fraction"]) for p in points] == [
+        ("L1", pytest.approx(0.85 / 0.9)), ("FMA+add", pytest.approx(0.85))]
+
+
 def test_a_point_is_judged_at_its_own_precision_and_threads(roofline, saved):
     write_points("p.csv", [("a", 99, 9, "FP32", 2), ("b", 99, 9, "fp64", 1), ("c", 99, 9, "", "")],
                  ("name", "intensity", "gflops", "precision", "threads"))
@@ -37,7 +48,10 @@ def test_a_point_is_judged_at_its_own_precision_and_threads(roofline, saved):
     ("name;intensity;gflops\na;2;1,305\n", "thousands or decimals"),
     ("name,intensity,gflops\n\na,1,fast\n", "line 3: gflops"),
     ("name,intensity,gflops\na,0,1\n", "above zero"), ("name,intensity,gflops\n", "no points"),
-    ("name,flops,bytes,time (min)\na,1,1,1\n", "no 'seconds' column"),
+    ("name,flops,bytes,time (cycles)\na,1,1,1\n", "no 'seconds' column"),
+    ("name,intensity,gflops\na,1,5 GB/s\n", "not a plain number"),
+    ("name,flops,bytes,seconds\na,1 GFLOP,4 GB/s,1\n", "not a plain number"),
+    ("name,flops,bytes,seconds\na,1,4,1%\n", "not a plain number"),
     ("name,intensity (bytes/flop),gflops\na,1,1\n", "(bytes/flop), gflops' were not understood"),
     ("name,intensity,performance\na,1,1\n", "'gflops' column"),
     ("name;flops;bytes;seconds\na;250.000;8;1\n", "point in '250.000' could mark thousands"),
@@ -55,6 +69,9 @@ def test_a_bad_points_file_is_refused_with_its_line(roofline, text, cause):
     "name,FLOP/byte,MFLOP/s\na,0.25,2000\n", "name,flops,bytes,time\na,1e9,4e9,0.5\n",
     "name,flops,bytes,Time [ms]\na,1e9,4e9,500\n", "name,flops,bytes,time (µs)\na,1e9,4e9,5e5\n",
     "name,GFLOP,bytes (MB),seconds\na,1,4000,0.5\n", "name,intensity,gflops\na,1/4,2\n",
+    "Program,intensity,gflops\na,0.25 flop/B,2000 MFLOP/s\n",
+    "name,flops,bytes,time (min)\na,6e10,24e10,0.5\n",
+    "name,flops,bytes,seconds\na,1 GFLOP,4 GB,500 ms\n",
     "name;intensity;gflops\na;0.250;2.000\n", "name;intensity;MFLOPS\na;0,25;2.000\n"])
 def test_a_heading_gives_the_unit_and_other_numbers_the_decimal_mark(roofline, text):
     Path("p.csv").write_text(text)
