@@ -157,6 +157,11 @@ bool compare_pair(const struct result *first, const struct result *second, struc
     for (size_t i = alike ? main_team : 0; i < out->ratios.count; i++)
         out->ratios.items[i].is_judged = false;
     out->regressed = compare_regression(out) != NULL;
+    if (first->profile.program && second->profile.program)
+        result_warn(out, text_format("This compares the machines' roofs, not the programs, which "
+                                     "took %.3g s (A) and %.3g s (B). To see both programs' loops, "
+                                     "give the same two results to 'roofline plot'.",
+                                     first->profile.seconds, second->profile.seconds));
     pass_on_warnings(first, 'A', out);
     pass_on_warnings(second, 'B', out);
     return out->ratios.count > 0 || BAD_INPUT(err, "the two results have no figure in common");

@@ -1,6 +1,8 @@
 #include "analysis/faults.h"
 
 #include "analysis/roofs.h"
+
+#include "analysis/roofs.h"
 #include "judge/thresholds.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -99,11 +101,19 @@ void faults_warn(struct result *result)
         warn(result, &row->run, &warned);
 }
 
+/* Whether a chart may draw the row, or a loop be judged by it. */
+static bool serves_as_roof(const struct result *result, const struct memory_row *row)
+{
+    return row->level == LEVEL_L1 || roofs_counts_its_traffic(row) ||
+           roofs_of_team(result, &row->run, FP64).memory[row->level] == row;
+}
+
 void faults_warn_of_saved_roofs(struct result *result)
 {
     const char *reason = NULL;
     EACH (row, result->memory)
-        reason = row->run.quality == QUALITY_DISTURBED ? result_reason(&row->run) : reason;
+        if (row->run.quality == QUALITY_DISTURBED && serves_as_roof(result, row))
+            reason = result_reason(&row->run);
     EACH (row, result->compute)
         reason = row->run.quality == QUALITY_DISTURBED ? result_reason(&row->run) : reason;
     if (reason)

@@ -169,7 +169,8 @@ static void remark_on_needs(struct result *result, const struct claim_request *r
     else if (needs_more_cores)
         *LIST_ADD(claim->remarks) =
             text_format("The claim is for more cores than are here: it would take about %.0f cores "
-                        "like these, and %g ran.",
+                        "like these, and %g ran. The count and the clock that it was worked out "
+                        "from are unknown.",
                         ceil(used * shortfall), used);
     else
         *LIST_ADD(claim->remarks) =

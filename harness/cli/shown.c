@@ -36,6 +36,18 @@ static void add_peaks(struct shown *shown, const char *name, struct result *resu
     add_machine(shown, name, result, true);
 }
 
+/* `name` may be NULL. Profiles that share their roofs share warnings too, and those come once. */
+static void pass_on_warnings(const struct result *result, const char *name, struct result *first)
+{
+    EACH (warning, result->warnings) {
+        bool is_said = false;
+        EACH (said, first->warnings)
+            is_said |= result->profile.program && text_equal(*said, *warning);
+        if (!is_said)
+            result_warn(first, name ? text_format("%s: %s", name, *warning) : *warning);
+    }
+}
+
 /* The first result has the roofs. Each further one is a profile under those, or another machine. */
 static bool add_file(struct shown *shown, const char *path, const char *name, bool for_chart,
                      struct error *err)
@@ -47,9 +59,7 @@ static bool add_file(struct shown *shown, const char *path, const char *name, bo
     if (result->profile.program)
         *LIST_ADD(shown->scene.profiles) = (struct scene_profile){ name, result };
     if (result != first && result->profile.program) {
-        EACH (warning, result->warnings)
-            result_warn(first,
-                        result->profile.rank ? *warning : text_format("%s: %s", name, *warning));
+        pass_on_warnings(result, result->profile.rank ? NULL : name, first);
         if (!text_equal(result->machine.cpu, first->machine.cpu))
             result_warn(first, text_format("%s ran on another processor than the one whose roofs "
                                            "are drawn: %s.",
@@ -58,8 +68,8 @@ static bool add_file(struct shown *shown, const char *path, const char *name, bo
         add_peaks(shown, name, result);
     } else {
         add_machine(shown, name, result, false);
-        for (size_t i = 0; result != first && i < result->warnings.count; i++)
-            result_warn(first, text_format("%s: %s", name, result->warnings.items[i]));
+        if (result != first)
+            pass_on_warnings(result, name, first);
     }
     return true;
 }

@@ -24,7 +24,8 @@ static const char *l3_of(const struct guest *guest)
     if (guest->handover_seconds == 0)
         return "";
     return text_format(" %s: a cache line took %.0f ns to pass between them.",
-                       guest->shared_l3 == FINDING_YES  ? "They shared an L3 cache"
+                       guest->shared_l3 == FINDING_YES
+                           ? "They shared an L3 cache, and its one link to DRAM"
                        : guest->shared_l3 == FINDING_NO ? "They did not all share an L3 cache"
                                                         : "Whether they share an L3 is unknown",
                        1e9 * guest->handover_seconds);

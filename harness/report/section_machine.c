@@ -75,7 +75,11 @@ void section_machine(const struct result *result, struct document *document)
     EACH (group, machine->core_types)
         add_line(document, "Usable cores", core_group(group));
     EACH (cache, machine->caches)
-        add_line(document, text_format("L%d", cache->level), cache_text(cache));
+        add_line(document, text_format("L%d", cache->level),
+                 text_format("%s%s", cache_text(cache),
+                             cache->level == 3 && result->guest.shared_l3 == FINDING_NO
+                                 ? ", or so the host says"
+                                 : ""));
     add_line(document, "Memory", memory_text(result));
     add_line(document, "CPUs used",
              machine->placement.count

@@ -117,7 +117,7 @@ static void add_regions(const struct result *result, bool verbose, struct docume
 {
     const struct profile *profile = &result->profile;
     const region_list listed = { profile->regions.items, listed_count(profile, verbose) };
-    bool has_rough = false, has_uncounted = false;
+    bool has_address = false, has_rough = false, has_uncounted = false;
 
     document_table(document, verbose ? "lrrrrlllrrr" : "lrrrrll", 1);
     DOCUMENT_CELLS(document, "Loop or function", "Share", "Seconds", "GFLOP/s", "Flop/B", "Roof",
@@ -128,6 +128,7 @@ static void add_regions(const struct result *result, bool verbose, struct docume
         const struct limit limit = region->bound ? limit_of(result, region) : (struct limit){ 0 };
         const bool has_rate = region->samples >= FEWEST_SAMPLES || !(region->flops > 0);
         const char *rate = has_rate ? rate_of(region, is_rough(profile, region, true)) : "";
+        has_address |= strstr(name_of(profile, region, verbose), "@0x") != NULL;
         has_rough |= *rate == '~';
         has_uncounted |= *rate == '?';
         DOCUMENT_CELLS(
@@ -146,7 +147,8 @@ static void add_regions(const struct result *result, bool verbose, struct docume
     document_add(
         document, BLOCK_TEXT,
         "Share: of the CPU time. Flop/B: flops for each byte that instructions load and store. "
-        "Roof: the one that the loop is nearest to, and how much of it the loop reaches.%s%s%s",
+        "Roof: the one that the loop is nearest to, and how much of it the loop reaches.%s%s%s%s",
+        has_address ? " @: the address of its machine code." : "",
         verbose ? " Arithmetic: the kind that has most of its flops. GFLOP and GB: its totals. "
                   "Samples: those that its time rests on."
                 : "",

@@ -180,6 +180,15 @@ static void add_teams_table(const struct roofs *headline, const team_rows *teams
     }
 }
 
+static bool has_mark(const struct document *document)
+{
+    EACH (block, document->blocks)
+        EACH (cell, block->cells)
+            if (*cell && g_str_has_suffix(*cell, "*"))
+                return true;
+    return false;
+}
+
 static void add_notes(const struct result *result, struct document *document)
 {
     bool disturbed = false;
@@ -193,7 +202,9 @@ static void add_notes(const struct result *result, struct document *document)
                      "These figures come from short bursts. /cycle is for one core. An FMA is a "
                      "fused multiply-add. add is a = b + c, load only reads, and update works in "
                      "place. NT stores bypass the caches.%s",
-                     disturbed ? " " WORDS_MARK_LEGEND : "");
+                     !disturbed           ? ""
+                     : has_mark(document) ? " " WORDS_MARK_LEGEND
+                                          : " -v shows the disturbed rows.");
 }
 
 void section_summary(const struct result *result, struct view view, struct document *document)
