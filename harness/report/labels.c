@@ -3,7 +3,6 @@
 #include <math.h>
 
 static const double HEIGHT = LABEL_FONT;
-static const struct point LEVEL = { 1, 0 };
 
 /* What a place costs. A label takes the cheapest; each step away from the best place adds about
  * 1 or 2. */
@@ -41,50 +40,6 @@ struct search {
     double best_cost;
 };
 
-static double dot(struct point a, struct point b) { return a.x * b.x + a.y * b.y; }
-
-static struct point across(const struct box *box)
-{
-    return (struct point){ -box->along.y, box->along.x };
-}
-
-/* The place that lies so far along the box and so far across it from its centre. */
-static struct point offset(const struct box *box, double along, double above)
-{
-    return (struct point){ box->centre.x + along * box->along.x - above * box->along.y,
-                           box->centre.y + along * box->along.y + above * box->along.x };
-}
-
-/* Half the box's extent in a direction. */
-static double reach(const struct box *box, struct point direction)
-{
-    return (box->width * fabs(dot(box->along, direction)) +
-            box->height * fabs(dot(across(box), direction))) /
-           2;
-}
-
-bool labels_overlap(const struct box *a, const struct box *b)
-{
-    const struct point between = { b->centre.x - a->centre.x, b->centre.y - a->centre.y };
-    /* Two rectangles are apart only if one of their four edge directions separates them. */
-    const struct point directions[] = { across(a), across(b), a->along, b->along };
-    for (size_t i = 0; i < G_N_ELEMENTS(directions); i++)
-        if (fabs(dot(between, directions[i])) >= reach(a, directions[i]) + reach(b, directions[i]))
-            return false;
-    return true;
-}
-
-static struct box box_between(struct point from, struct point to, double thickness)
-{
-    const double length = hypot(to.x - from.x, to.y - from.y);
-    return (struct box){ { (from.x + to.x) / 2, (from.y + to.y) / 2 },
-                         length,
-                         thickness,
-                         length > 0
-                             ? (struct point){ (to.x - from.x) / length, (to.y - from.y) / length }
-                             : LEVEL };
-}
-
 static struct point place_of(const struct search *search, const struct shape *shape, size_t index)
 {
     return chart_to_canvas(search->panel, shape->points.items[index]);
@@ -94,10 +49,10 @@ static struct box box_around(const struct search *search, const struct shape *sh
 {
     const struct point a = place_of(search, shape, 0);
     if (shape->kind != SHAPE_BAR)
-        return (struct box){ a, shape->size, shape->size, LEVEL };
+        return (struct box){ a, shape->size, shape->size, BOX_LEVEL };
     const struct point b = place_of(search, shape, 1);
     return (struct box){
-        { (a.x + b.x) / 2, (a.y + b.y) / 2 }, fabs(b.x - a.x), fabs(b.y - a.y), LEVEL
+        { (a.x + b.x) / 2, (a.y + b.y) / 2 }, fabs(b.x - a.x), fabs(b.y - a.y), BOX_LEVEL
     };
 }
 
@@ -107,8 +62,8 @@ static bool visit_cells(struct search *search, const struct box *box, bool mark)
     const int columns = (int)ceil(box->width / CELL), rows = (int)ceil(box->height / CELL);
     for (int column = 0; column < columns; column++) {
         for (int row = 0; row < rows; row++) {
-            const struct point at = offset(box, box->width * ((column + 0.5) / columns - 0.5),
-                                           box->height * ((row + 0.5) / rows - 0.5));
+            const struct point at = box_offset(box, box->width * ((column + 0.5) / columns - 0.5),
+                                               box->height * ((row + 0.5) / rows - 0.5));
             const double x = at.x / CELL, y = at.y / CELL;
             if (!(x >= 0 && y >= 0 && x < (double)search->columns && y < (double)search->rows))
                 continue;
@@ -150,7 +105,8 @@ static void add_obstacles(struct search *search, const struct shape *shape)
 
 static bool is_inside(const struct panel *panel, const struct box *box)
 {
-    const double wide = reach(box, LEVEL) + 3, high = reach(box, (struct point){ 0, 1 }) + 2;
+    const double wide = box_reach(box, BOX_LEVEL) + 3,
+                 high = box_reach(box, (struct point){ 0, 1 }) + 2;
     return box->centre.x - wide >= panel->left && box->centre.x + wide <= panel->right &&
            box->centre.y - high >= panel->bottom && box->centre.y + high <= panel->top;
 }
@@ -159,17 +115,18 @@ static double cost_of_obstacle(const struct label *place, const struct obstacle 
 {
     /* How far under a label a line must be, not to be taken for the label's own. */
     enum { CLEARANCE = 14 };
-    const bool parallel = obstacle->line && fabs(dot(place->box.along, obstacle->box.along)) > 0.99;
+    const bool parallel =
+        obstacle->line && fabs(box_dot_product(place->box.along, obstacle->box.along)) > 0.99;
 
     if (place->follows_line && obstacle->line == place->shape)
         return 0;
-    if (labels_overlap(&place->box, &obstacle->box))
+    if (box_overlaps(&place->box, &obstacle->box))
         return parallel ? COST_STRUCK_THROUGH : obstacle->cost;
     if (!parallel || !place->follows_line || place->above >= 0)
         return 0;
     struct box lower = place->box;
-    lower.centre = offset(&place->box, 0, -CLEARANCE);
-    if (!labels_overlap(&lower, &obstacle->box))
+    lower.centre = box_offset(&place->box, 0, -CLEARANCE);
+    if (!box_overlaps(&lower, &obstacle->box))
         return 0;
     return text_equal(obstacle->line->colour, place->shape->colour) ? COST_NEAR_LIKE_LINE
                                                                     : COST_NEAR_OTHER_LINE;
@@ -182,9 +139,9 @@ static void consider(struct search *search, const struct label *place, double co
     const struct box leader =
         place->has_leader ? box_between(place->source, place->leader_end, 1) : place->box;
     EACH (label, search->panel->labels) {
-        if (label->placed && labels_overlap(&place->box, &label->box))
+        if (label->placed && box_overlaps(&place->box, &label->box))
             return;
-        if (label->placed && place->has_leader && labels_overlap(&leader, &label->box))
+        if (label->placed && place->has_leader && box_overlaps(&leader, &label->box))
             cost += COST_LEADER_THROUGH_LABEL;
     }
     EACH (obstacle, search->obstacles) {
@@ -225,7 +182,7 @@ static void try_along_line(struct search *search, struct label label, const stru
             label.fraction = (double)place / PLACES_ALONG_LINE;
             label.above = in_line ? 0 : distance_above(label.shape, side);
             label.anchor = label.box.centre =
-                offset(line, (label.fraction - 0.5) * spare, label.above);
+                box_offset(line, (label.fraction - 0.5) * spare, label.above);
             consider(search, &label,
                      cost + fabs(label.fraction - label.shape->label_at) +
                          (in_line ? COST_IN_OWN_LINE : 1.5 * side));
@@ -289,16 +246,16 @@ static void try_text(struct search *search, struct shape *shape, const struct bo
     const struct label label = {
         .shape = shape,
         .text = text,
-        .box = { .width = chart_text_width(text, LABEL_FONT), .height = HEIGHT, .along = LEVEL }
+        .box = { .width = chart_text_width(text, LABEL_FONT), .height = HEIGHT, .along = BOX_LEVEL }
     };
     if (line) {
         try_along_line(search, label, line, cost);
         /* Among lines that lie too close for that, it stands off and points at its own. */
         for (int fifth = 1; fifth < 5 && search->best_cost > COST_POINTING_AT_LINE; fifth++)
-            try_around(
-                search, label,
-                (struct box){ offset(line, line->width * (fifth / 5.0 - 0.5), 0), 0, 0, LEVEL },
-                cost + COST_POINTING_AT_LINE);
+            try_around(search, label,
+                       (struct box){ box_offset(line, line->width * (fifth / 5.0 - 0.5), 0), 0, 0,
+                                     BOX_LEVEL },
+                       cost + COST_POINTING_AT_LINE);
     } else if (shape->kind == SHAPE_LINE) {
         try_along_curve(search, label, cost);
     } else {
@@ -311,7 +268,7 @@ static bool needs_ground(struct search *search, const struct box *box)
 {
     bool crossed = false;
     EACH (obstacle, search->obstacles) {
-        if (!labels_overlap(box, &obstacle->box))
+        if (!box_overlaps(box, &obstacle->box))
             continue;
         if (obstacle->cost == COST_BAR)
             return false;

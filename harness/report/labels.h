@@ -3,14 +3,7 @@
 #ifndef REPORT_LABELS_H
 #define REPORT_LABELS_H
 
-#include "report/chart.h"
-
-/* A rectangle on the canvas. */
-struct box {
-    struct point centre;
-    double width, height;
-    struct point along; /* the direction of its width, as a vector of length 1 */
-};
+#include "report/box.h"
 
 struct label {
     struct shape *shape;
@@ -32,8 +25,6 @@ struct label {
 
 /* Replaces the labels of a panel that has its rectangle. A line outside the axes gets none. */
 void labels_place(struct panel *panel, bool prefer_short);
-
-bool labels_overlap(const struct box *a, const struct box *b);
 
 /* A label keeps this far from the ends of its line. */
 enum { LABEL_END_GAP = 8 };

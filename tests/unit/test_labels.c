@@ -5,10 +5,10 @@
 TEST(rotated_boxes_overlap_only_where_they_touch)
 {
     const struct box slanted = { { 0, 0 }, 100, 10, { G_SQRT2 / 2, G_SQRT2 / 2 } };
-    assert_true(labels_overlap(&slanted, &(struct box){ { 30, 30 }, 10, 10, { 1, 0 } }));
-    assert_false(labels_overlap(&slanted, &(struct box){ { 30, -30 }, 10, 10, { 1, 0 } }));
-    assert_false(labels_overlap(&slanted,
-                                &(struct box){ { -8, 8 }, 100, 10, { G_SQRT2 / 2, G_SQRT2 / 2 } }));
+    assert_true(box_overlaps(&slanted, &(struct box){ { 30, 30 }, 10, 10, { 1, 0 } }));
+    assert_false(box_overlaps(&slanted, &(struct box){ { 30, -30 }, 10, 10, { 1, 0 } }));
+    assert_false(
+        box_overlaps(&slanted, &(struct box){ { -8, 8 }, 100, 10, { G_SQRT2 / 2, G_SQRT2 / 2 } }));
 }
 
 TEST(labels_never_overlap_however_close_their_lines)
@@ -33,7 +33,7 @@ TEST(labels_never_overlap_however_close_their_lines)
         EACH (label, panel->labels) {
             assert_true(label->placed);
             for (const struct label *other = panel->labels.items; other < label; other++)
-                assert_false(labels_overlap(&label->box, &other->box));
+                assert_false(box_overlaps(&label->box, &other->box));
         }
     }
 }
