@@ -150,11 +150,14 @@ static void add_shape(block_list *blocks, const struct shape *shape, const struc
                                        [MARKER_CROSS] = 2 };
     static const char *const dashes[DASH_COUNT] = { "solid", "(8,6)", "(2,5)" };
     const struct point *at = shape->points.items;
+    /* gnuplot outlines a filled marker too, which would make it larger than the layout allows. */
+    const double outline = shape->hollow || shape->marker == MARKER_CROSS ? 2 : 0.1;
     const char *style =
         shape->kind == SHAPE_MARKER
-            ? text_format("using 1:2:3 with points pt %d ps variable lw 2",
+            ? text_format("using 1:2:3 with points pt %d ps variable lw %g",
                           point_types[shape->marker] -
-                              (shape->hollow && shape->marker != MARKER_CROSS))
+                              (shape->hollow && shape->marker != MARKER_CROSS),
+                          outline)
         : shape->kind == SHAPE_ARROW
             ? text_format("using 1:2:($3 - $1):($4 - $2) with vectors head filled size screen "
                           "%.4f,22 fixed lw %g",
