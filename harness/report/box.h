@@ -14,6 +14,7 @@ struct box {
 };
 
 #define BOX_LEVEL ((struct point){ 1, 0 })
+#define BOX_UPRIGHT ((struct point){ 0, 1 })
 
 static inline double box_dot_product(struct point a, struct point b)
 {
@@ -44,6 +45,11 @@ static inline double box_reach(const struct box *box, struct point direction)
 static inline bool box_overlaps(const struct box *a, const struct box *b)
 {
     const struct point between = { b->centre.x - a->centre.x, b->centre.y - a->centre.y };
+    /* Most pairs are far apart, which this rough test shows quickly. */
+    if (2 * fabs(between.y) >
+            a->width * fabs(a->along.y) + a->height + b->width * fabs(b->along.y) + b->height ||
+        2 * fabs(between.x) > a->width + a->height + b->width + b->height)
+        return false;
     /* Two rectangles are apart only if one of their four edge directions separates them. */
     const struct point directions[] = { box_across(a), box_across(b), a->along, b->along };
     for (size_t i = 0; i < G_N_ELEMENTS(directions); i++)

@@ -156,6 +156,47 @@ double chart_text_width(const char *text, double font)
     return 1.03 * ems * font;
 }
 
+bool chart_may_break_after(const char *character)
+{
+    return *character == '.' ? g_ascii_isalpha(character[1])
+                             : *character && strchr("/_-", *character) && character[1];
+}
+
+/* The length of the part of an overfull line that stays on it. Its last character starts at
+ * `last`. A number such as [1] stays with the name that follows it. */
+static size_t line_end(const char *line, size_t last)
+{
+    for (size_t end = last; end > 0; end--)
+        if (line[end] == ' ' && line[end - 1] != ']')
+            return end;
+    for (size_t end = last; end > 0; end--)
+        if (chart_may_break_after(line + end - 1))
+            return end;
+    return last;
+}
+
+text_list chart_wrap(const char *text, double font, double room)
+{
+    text_list lines = { 0 };
+    g_autoptr(GString) line = g_string_new(NULL);
+    double width = 0;
+
+    for (; text && *text; text = g_utf8_next_char(text)) {
+        const size_t length = line->len;
+        g_string_append_len(line, text, g_utf8_next_char(text) - text);
+        width += chart_text_width(line->str + length, font);
+        if (width <= room || length == 0)
+            continue;
+        const size_t end = line_end(line->str, length);
+        *LIST_ADD(lines) = text_format("%.*s", (int)end, line->str);
+        g_string_erase(line, 0, (gssize)end + (line->str[end] == ' '));
+        width = chart_text_width(line->str, font);
+    }
+    if (line->len)
+        *LIST_ADD(lines) = text_of(line->str);
+    return lines;
+}
+
 void chart_free(struct chart *chart)
 {
     EACH (panel, chart->panels) {
@@ -169,6 +210,7 @@ void chart_free(struct chart *chart)
     g_free(chart->panels.items);
     g_free(chart->notes.items);
     g_free(chart->hints.items);
+    g_free(chart->numbered.items);
     g_free(chart->captions.items);
     g_free(chart->omitted.items);
     *chart = (struct chart){ 0 };

@@ -82,9 +82,9 @@ struct shape {
     double label_at;         /* where along a line the label would best be, from 0 to 1 */
     bool label_below;        /* is preferred */
     bool label_optional;
-    bool is_numbered;  /* the layout has put a number in place of its label */
-    const char *roof;  /* the switch on the page that hides this line; may be NULL */
-    const char *hover; /* what the page says when it is pointed at; may be NULL */
+    const char *number; /* such as "[1]", if the layout shows that in place of the label */
+    const char *roof;   /* the switch on the page that hides this line; may be NULL */
+    const char *hover;  /* what the page says when it is pointed at; may be NULL */
     /* The loop, point or host that a marker stands for. Such a marker is never left out: beyond
      * the axes, it is drawn at their edge with an arrow. */
     const void *subject;
@@ -114,8 +114,10 @@ struct chart {
     text_list notes; /* what a reader must know; they stand under the panels */
     text_list hints; /* further explanations, which a small figure does without */
     LIST(struct panel) panels;
-    bool stacked; /* one above another, not side by side */
+    bool stacked;      /* one above another, not side by side */
+    bool lacks_labels; /* some are left out, which the first note will say */
     /* These are set by the layout. */
+    text_list numbered; /* each number that stands for a label, with that label */
     LIST(struct caption) captions;
     text_list omitted; /* a sentence for each thing that could not be shown */
 };
@@ -160,6 +162,14 @@ bool chart_visible_ends(const struct panel *panel, const struct shape *line, str
 
 /* Generous for Arial and its stand-ins. */
 double chart_text_width(const char *text, double font);
+
+/* Whether a name that is too long for its line may break after this character: one of / _ - and
+ * the full stop, but not the point of a number. */
+bool chart_may_break_after(const char *character);
+
+/* Breaks a text at its spaces, or inside a word that is wider than a line. Free the list's items.
+ */
+text_list chart_wrap(const char *text, double font, double room);
 
 void chart_free(struct chart *chart);
 #define AUTO_CHART __attribute__((cleanup(chart_free))) struct chart

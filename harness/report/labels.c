@@ -1,29 +1,41 @@
 #include "report/labels.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const double HEIGHT = LABEL_FONT;
 
 /* What a place costs. A label takes the cheapest; each step away from the best place adds about
  * 1 or 2. */
 enum {
+    COST_LEADER_ACROSS_LINE = 2,
     COST_WEAK_LINE = 3, /* a dotted or a faint one */
     COST_IN_OWN_LINE = 4,
     COST_SHORTENED = 6,
     COST_NEAR_OTHER_LINE = 7,
+    COST_CROSSED_LEADERS = 8,
+    COST_BESIDE_OTHER_MARKER = 8, /* and as much again for being very near it */
     COST_LINE = 10,
+    COST_LEADER_THROUGH_MARKER = 10,
     COST_NEAR_LIKE_LINE = 12,
     COST_BAR = 20,
     COST_POINTING_AT_LINE = 20,
-    COST_LEADER_THROUGH_LABEL = 20,
     COST_MOST_FOR_OPTIONAL = 25,
     COST_MOST_BEFORE_NUMBER = 45, /* beyond this, a number and a note read better */
     COST_MARKER = 45,
     COST_STRUCK_THROUGH = 1000, /* a line runs the length of the text, so the place is useless */
 };
 
-/* Markers are noted in a grid of cells this wide, so that 10,000 are as quick to avoid as ten. */
-enum { CELL = 4 };
+/* Another marker must be this much further from a label than the label's own marker is. */
+static const double CLEARLY_FURTHER = 6;
+
+/* A marker on the canvas. */
+struct spot {
+    int row; /* the canvas is cut into rows as high as a label */
+    struct point at;
+    double radius;
+    const struct shape *marker;
+};
 
 struct obstacle {
     struct box box;
@@ -34,10 +46,9 @@ struct obstacle {
 struct search {
     struct panel *panel;
     LIST(struct obstacle) obstacles;
-    bool *has_marker; /* for each cell */
-    size_t columns, rows;
+    LIST(struct spot) spots; /* sorted, so that those near a place are quickly found */
+    double largest_radius;
     struct label best;
-    double best_cost;
 };
 
 static struct point place_of(const struct search *search, const struct shape *shape, size_t index)
@@ -56,24 +67,62 @@ static struct box box_around(const struct search *search, const struct shape *sh
     };
 }
 
-/* Goes over the cells under the box: marks them all, or else tells whether one is marked. */
-static bool visit_cells(struct search *search, const struct box *box, bool mark)
+static int row_of(double y) { return (int)(y / HEIGHT); }
+
+/* Row by row, and from left to right in each. */
+static int compare_spots(const void *a, const void *b)
 {
-    const int columns = (int)ceil(box->width / CELL), rows = (int)ceil(box->height / CELL);
-    for (int column = 0; column < columns; column++) {
-        for (int row = 0; row < rows; row++) {
-            const struct point at = box_offset(box, box->width * ((column + 0.5) / columns - 0.5),
-                                               box->height * ((row + 0.5) / rows - 0.5));
-            const double x = at.x / CELL, y = at.y / CELL;
-            if (!(x >= 0 && y >= 0 && x < (double)search->columns && y < (double)search->rows))
-                continue;
-            bool *cell = &search->has_marker[(size_t)y * search->columns + (size_t)x];
-            if (!mark && *cell)
-                return true;
-            *cell = mark;
+    const struct spot *first = a, *second = b;
+    return first->row != second->row ? first->row - second->row
+                                     : (first->at.x > second->at.x) - (first->at.x < second->at.x);
+}
+
+/* The index of the first spot that does not come before that place in the row. */
+static size_t first_spot_from(const struct search *search, int row, double x)
+{
+    const struct spot start = { .row = row, .at.x = x };
+    size_t low = 0, high = search->spots.count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (compare_spots(&search->spots.items[middle], &start) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A marker that stands for nothing by itself, such as a loop's mark for another level, is part of
+ * the marker that covers it. */
+static bool is_own(const struct label *label, const struct spot *spot)
+{
+    const struct shape *marker = spot->marker;
+    return marker == label->shape ||
+           (label->shape->kind == SHAPE_MARKER && !marker->hover && !marker->label &&
+            hypot(spot->at.x - label->source.x, spot->at.y - label->source.y) <
+                label->shape->size / 2);
+}
+
+/* Counts, up to `most`, the markers that come within `gap` of the box. If `own` is given, that
+ * label's marker is not counted. */
+static int markers_near(const struct search *search, const struct box *box, double gap,
+                        const struct label *own, int most)
+{
+    const double wide = box_reach(box, BOX_LEVEL) + gap + search->largest_radius;
+    const double high = box_reach(box, BOX_UPRIGHT) + gap + search->largest_radius;
+    int count = 0;
+
+    for (int row = row_of(box->centre.y - high); row <= row_of(box->centre.y + high); row++) {
+        for (size_t i = first_spot_from(search, row, box->centre.x - wide);
+             i < search->spots.count && count < most; i++) {
+            const struct spot *spot = &search->spots.items[i];
+            if (spot->row != row || spot->at.x > box->centre.x + wide)
+                break;
+            count +=
+                box_distance(box, spot->at) < gap + spot->radius && !(own && is_own(own, spot));
         }
     }
-    return false;
+    return count;
 }
 
 static void add_obstacles(struct search *search, const struct shape *shape)
@@ -83,8 +132,10 @@ static void add_obstacles(struct search *search, const struct shape *shape)
     struct point ends[2];
 
     if (shape->kind == SHAPE_MARKER) {
-        const struct box box = box_around(search, shape);
-        visit_cells(search, &box, true);
+        const struct point at = place_of(search, shape, 0);
+        if (chart_holds(search->panel, shape->points.items[0]))
+            *LIST_ADD(search->spots) = (struct spot){ row_of(at.y), at, shape->size / 2, shape };
+        search->largest_radius = fmax(search->largest_radius, shape->size / 2);
     } else if (shape->kind == SHAPE_BAR) {
         *LIST_ADD(search->obstacles) =
             (struct obstacle){ box_around(search, shape), COST_BAR, NULL };
@@ -105,8 +156,7 @@ static void add_obstacles(struct search *search, const struct shape *shape)
 
 static bool is_inside(const struct panel *panel, const struct box *box)
 {
-    const double wide = box_reach(box, BOX_LEVEL) + 3,
-                 high = box_reach(box, (struct point){ 0, 1 }) + 2;
+    const double wide = box_reach(box, BOX_LEVEL) + 3, high = box_reach(box, BOX_UPRIGHT) + 2;
     return box->centre.x - wide >= panel->left && box->centre.x + wide <= panel->right &&
            box->centre.y - high >= panel->bottom && box->centre.y + high <= panel->top;
 }
@@ -132,28 +182,69 @@ static double cost_of_obstacle(const struct label *place, const struct obstacle 
                                                                     : COST_NEAR_OTHER_LINE;
 }
 
+/* A leader that meets a line at a shallow angle is hard to tell from it. */
+static double cost_of_crossing(const struct label *place, const struct obstacle *obstacle)
+{
+    if (!place->has_leader || !obstacle->line || !box_overlaps(&place->leader, &obstacle->box))
+        return 0;
+    if (fabs(box_dot_product(place->leader.along, obstacle->box.along)) > 0.9)
+        return COST_LINE;
+    return obstacle->line == place->shape ? 0 : COST_LEADER_ACROSS_LINE;
+}
+
+static double cost_of_label(const struct label *place, const struct label *other)
+{
+    /* Two labels that stand end to end would be read as one. */
+    struct box spaced = place->box;
+    spaced.width += HEIGHT;
+
+    if (box_overlaps(&spaced, &other->box) ||
+        (place->has_leader && box_overlaps(&place->leader, &other->box)) ||
+        (other->has_leader && box_overlaps(&other->leader, &place->box)))
+        return INFINITY;
+    return place->has_leader && other->has_leader && box_overlaps(&place->leader, &other->leader)
+               ? COST_CROSSED_LEADERS
+               : 0;
+}
+
+static double cost_of_markers(const struct search *search, const struct label *place)
+{
+    enum { MOST_CROSSED = 4 };
+    const struct box *box = &place->box;
+    const bool of_marker = place->shape->kind == SHAPE_MARKER;
+
+    if (markers_near(search, box, 1, NULL, 1))
+        return of_marker || place->has_leader ? INFINITY : COST_MARKER;
+    if (place->has_leader)
+        return COST_BESIDE_OTHER_MARKER * (markers_near(search, box, 0.8 * HEIGHT, place, 1) +
+                                           markers_near(search, box, 0.4 * HEIGHT, place, 1)) +
+               COST_LEADER_THROUGH_MARKER *
+                   markers_near(search, &place->leader, -1, place, MOST_CROSSED);
+    if (!of_marker)
+        return 0;
+    const double own_gap = box_distance(box, place->source) - place->shape->size / 2;
+    return markers_near(search, box, own_gap + CLEARLY_FURTHER, place, 1) ? INFINITY : 0;
+}
+
 static void consider(struct search *search, const struct label *place, double cost)
 {
-    if (cost >= search->best_cost || !is_inside(search->panel, &place->box))
+    if (cost >= search->best.cost || !is_inside(search->panel, &place->box))
         return;
-    const struct box leader =
-        place->has_leader ? box_between(place->source, place->leader_end, 1) : place->box;
     EACH (label, search->panel->labels) {
-        if (label->placed && box_overlaps(&place->box, &label->box))
+        cost += label->placed ? cost_of_label(place, label) : 0;
+        if (cost >= search->best.cost)
             return;
-        if (label->placed && place->has_leader && box_overlaps(&leader, &label->box))
-            cost += COST_LEADER_THROUGH_LABEL;
     }
     EACH (obstacle, search->obstacles) {
-        cost += cost_of_obstacle(place, obstacle);
-        if (cost >= search->best_cost)
+        cost += cost_of_obstacle(place, obstacle) + cost_of_crossing(place, obstacle);
+        if (cost >= search->best.cost)
             return;
     }
-    cost += visit_cells(search, &place->box, false) ? COST_MARKER : 0;
-    if (cost >= search->best_cost)
+    cost += cost_of_markers(search, place);
+    if (cost >= search->best.cost)
         return;
-    search->best_cost = cost;
     search->best = *place;
+    search->best.cost = cost;
     search->best.placed = true;
 }
 
@@ -209,16 +300,19 @@ static void try_along_curve(struct search *search, struct label label, double co
 
 static void try_around(struct search *search, struct label label, struct box own, double cost)
 {
-    static const struct point directions[] = { { 1, 0 },  { -1, 0 }, { 0, 1 }, { 0, -1 },
-                                               { 1, -1 }, { -1, 1 }, { 1, 1 }, { -1, -1 } };
+    static const struct point directions[] = { { 1, 0 },   { -1, 0 },   { 0, 1 },    { 0, -1 },
+                                               { 1, -1 },  { -1, 1 },   { 1, 1 },    { -1, -1 },
+                                               { 1, 0.5 }, { -1, 0.5 }, { 1, -0.5 }, { -1, -0.5 },
+                                               { 0.5, 1 }, { -0.5, 1 }, { 0.5, -1 }, { -0.5, -1 } };
     const bool bar = label.shape->kind == SHAPE_BAR;
     const double width = label.box.width;
 
     label.source = own.centre;
-    for (int ring = label.shape->kind == SHAPE_LINE; ring < (label.shape->label_optional ? 5 : 12);
+    for (int ring = label.shape->kind == SHAPE_LINE; ring < (label.shape->label_optional ? 8 : 14);
          ring++) {
         for (size_t i = 0; i < G_N_ELEMENTS(directions); i++) {
-            const double gap = (i < 4 ? 5 : 1) + 12 * ring;
+            const bool corner = fabs(directions[i].x * directions[i].y) == 1;
+            const double gap = (corner ? 1 : 5) + 12 * ring;
             struct point at = { own.centre.x + directions[i].x * ((own.width + width) / 2 + gap),
                                 own.centre.y +
                                     directions[i].y * ((own.height + HEIGHT) / 2 + gap) };
@@ -233,8 +327,9 @@ static void try_around(struct search *search, struct label label, struct box own
             label.leader_end =
                 (struct point){ CLAMP(own.centre.x, at.x - width / 2 - 2, at.x + width / 2 + 2),
                                 CLAMP(own.centre.y, at.y - HEIGHT / 2, at.y + HEIGHT / 2) };
+            label.leader = box_between(label.source, label.leader_end, 3);
             /* Beside a bar, a label could be taken for the next bar's. */
-            const double unclear = bar && directions[i].y == 0 ? COST_LINE : 0;
+            const double unclear = bar && directions[i].x != 0 ? COST_LINE : 0;
             consider(search, &label, cost + unclear + 0.1 * (double)i + 2.0 * ring);
         }
     }
@@ -251,7 +346,7 @@ static void try_text(struct search *search, struct shape *shape, const struct bo
     if (line) {
         try_along_line(search, label, line, cost);
         /* Among lines that lie too close for that, it stands off and points at its own. */
-        for (int fifth = 1; fifth < 5 && search->best_cost > COST_POINTING_AT_LINE; fifth++)
+        for (int fifth = 1; fifth < 5 && search->best.cost > COST_POINTING_AT_LINE; fifth++)
             try_around(search, label,
                        (struct box){ box_offset(line, line->width * (fifth / 5.0 - 0.5), 0), 0, 0,
                                      BOX_LEVEL },
@@ -274,49 +369,111 @@ static bool needs_ground(struct search *search, const struct box *box)
             return false;
         crossed = true;
     }
-    return crossed && !visit_cells(search, box, false);
+    return crossed && !markers_near(search, box, 0, NULL, 1);
 }
 
-static void place_label(struct search *search, struct shape *shape, bool prefer_short)
+static bool is_straight(const struct shape *shape)
 {
-    const bool straight = shape->kind == SHAPE_LINE && shape->points.count == 2;
-    struct point ends[2] = { 0 };
+    return shape->kind == SHAPE_LINE && shape->points.count == 2;
+}
 
-    if (straight
-            ? !chart_visible_ends(search->panel, shape, ends)
-            : shape->kind == SHAPE_MARKER && !chart_holds(search->panel, shape->points.items[0]))
-        return;
-    const struct box line = box_between(ends[0], ends[1], 0);
-    search->best = (struct label){ .shape = shape };
-    search->best_cost = shape->label_optional                   ? COST_MOST_FOR_OPTIONAL
-                        : shape->subject && !shape->is_numbered ? COST_MOST_BEFORE_NUMBER
-                                                                : COST_STRUCK_THROUGH;
-    if (!prefer_short || !shape->short_label)
-        try_text(search, shape, straight ? &line : NULL, shape->label, 0);
-    if (shape->short_label)
-        try_text(search, shape, straight ? &line : NULL, shape->short_label,
-                 prefer_short ? 0 : COST_SHORTENED);
+/* A label that finds no place has the cost at which the search gave up. */
+static struct label best_place(struct search *search, struct shape *shape, bool prefer_short)
+{
+    struct point ends[2] = { 0 };
+    const bool straight = is_straight(shape) && chart_visible_ends(search->panel, shape, ends);
+    const struct box visible = box_between(ends[0], ends[1], 0), *line = straight ? &visible : NULL;
+
+    search->best =
+        (struct label){ .shape = shape,
+                        .cost = shape->label_optional              ? COST_MOST_FOR_OPTIONAL
+                                : shape->subject && !shape->number ? COST_MOST_BEFORE_NUMBER
+                                                                   : COST_STRUCK_THROUGH };
+    if (shape->number)
+        try_text(search, shape, line, shape->number, 0);
+    if (!shape->number && (!prefer_short || !shape->short_label))
+        try_text(search, shape, line, shape->label, 0);
+    if (!shape->number && shape->short_label)
+        try_text(search, shape, line, shape->short_label, prefer_short ? 0 : COST_SHORTENED);
     search->best.has_ground = search->best.placed && needs_ground(search, &search->best.box);
-    *LIST_ADD(search->panel->labels) = search->best;
-    if (search->best.has_leader)
-        *LIST_ADD(search->obstacles) =
-            (struct obstacle){ box_between(search->best.source, search->best.leader_end, 1),
-                               COST_LINE, NULL };
+    return search->best;
+}
+
+/* Places every label, the most urgent first, and returns the cost of them all. */
+static double place_all(struct search *search, const double *urgency, bool prefer_short)
+{
+    const size_t count = search->panel->labels.count;
+    struct label *labels = search->panel->labels.items;
+    g_autofree bool *tried = g_new0(bool, count);
+    double total = 0;
+
+    for (size_t i = 0; i < count; i++)
+        labels[i].placed = false;
+    for (size_t turn = 0; turn < count; turn++) {
+        size_t next = count;
+        for (size_t i = 0; i < count; i++)
+            if (!tried[i] && (next == count || urgency[i] > urgency[next]))
+                next = i;
+        tried[next] = true;
+        labels[next] = best_place(search, labels[next].shape, prefer_short);
+        /* Leaving a label out is worse than the worst place that it could have had. */
+        total += labels[next].cost * (labels[next].placed ? 1 : 2);
+    }
+    return total;
+}
+
+/* An early label may take the only good place of a later one. So those that fared badly go first
+ * in a further attempt, and the best attempt is kept. */
+static void place_in_best_order(struct search *search, bool prefer_short)
+{
+    /* An attempt takes longer with more labels, so a crowd gets fewer attempts. */
+    enum { MOST_ATTEMPTS = 10, MOST_SEARCHES = 120 };
+    struct panel *panel = search->panel;
+    const size_t count = panel->labels.count;
+    g_autofree double *urgency = g_new0(double, count);
+    g_autofree struct label *best = g_new0(struct label, count);
+    double least = INFINITY;
+    bool fared_badly = true;
+
+    for (size_t attempt = 0;
+         fared_badly && attempt < MOST_ATTEMPTS && attempt * count < MOST_SEARCHES; attempt++) {
+        const double total = place_all(search, urgency, prefer_short);
+        fared_badly = false;
+        for (size_t i = 0; i < count; i++) {
+            const struct label *label = &panel->labels.items[i];
+            best[i] = total < least ? *label : best[i];
+            if (label->cost > COST_NEAR_LIKE_LINE && !label->shape->label_optional) {
+                urgency[i] += label->cost;
+                fared_badly = true;
+            }
+        }
+        least = fmin(least, total);
+    }
+    for (size_t i = 0; i < count; i++)
+        panel->labels.items[i] = best[i];
+}
+
+static bool is_in_view(const struct panel *panel, const struct shape *shape)
+{
+    struct point ends[2];
+    if (shape->kind == SHAPE_MARKER)
+        return chart_holds(panel, shape->points.items[0]);
+    return !is_straight(shape) || chart_visible_ends(panel, shape, ends);
 }
 
 void labels_place(struct panel *panel, bool prefer_short)
 {
-    struct search search = { .panel = panel,
-                             .columns = (size_t)(panel->right / CELL) + 1,
-                             .rows = (size_t)(panel->top / CELL) + 1 };
+    struct search search = { .panel = panel };
 
-    search.has_marker = g_new0(bool, search.columns *search.rows);
     panel->labels.count = 0;
-    EACH (shape, panel->shapes)
+    EACH (shape, panel->shapes) {
         add_obstacles(&search, shape);
-    EACH (shape, panel->shapes)
-        if (shape->label && shape->points.count)
-            place_label(&search, shape, prefer_short);
+        if (shape->label && shape->points.count && is_in_view(panel, shape))
+            *LIST_ADD(panel->labels) = (struct label){ .shape = shape };
+    }
+    if (search.spots.count)
+        qsort(search.spots.items, search.spots.count, sizeof(struct spot), compare_spots);
+    place_in_best_order(&search, prefer_short);
     g_free(search.obstacles.items);
-    g_free(search.has_marker);
+    g_free(search.spots.items);
 }

@@ -1,5 +1,7 @@
-/* Finds places for a panel's labels: along their lines or beside their markers, never on one
- * another, and on no line or marker where that can be avoided. */
+/* Finds places for a panel's labels: along their lines or beside their markers, and on no line or
+ * marker where that can be avoided. A label never lies on another, or on a leader, which is the
+ * thin line that joins a label to its shape. Without a leader, a marker's label is clearly nearer
+ * to that marker than to any other. */
 #ifndef REPORT_LABELS_H
 #define REPORT_LABELS_H
 
@@ -21,6 +23,8 @@ struct label {
     struct point source; /* the place on the shape that it belongs to */
     bool has_leader;     /* it stands off from there, so a line joins them */
     struct point leader_end;
+    struct box leader; /* that line, with the room that it needs on each side */
+    double cost;       /* how poor its place is */
 };
 
 /* Replaces the labels of a panel that has its rectangle. A line outside the axes gets none. */

@@ -11,29 +11,7 @@ enum { LINE = 20, SHORTEST_PANEL = 3 * LABEL_FONT };
 /* The notes may take this share of the height; more would squash the chart. */
 static const double MOST_FOR_NOTES = 0.3;
 
-/* Breaks a text at its spaces, or inside a word that is wider than a line. */
-static text_list wrap(const char *text, double font, double room)
-{
-    text_list lines = { 0 };
-    g_autoptr(GString) line = g_string_new(NULL);
-    double width = 0;
-
-    for (; text && *text; text = g_utf8_next_char(text)) {
-        const size_t length = line->len;
-        g_string_append_len(line, text, g_utf8_next_char(text) - text);
-        width += chart_text_width(line->str + length, font);
-        if (width <= room || length == 0)
-            continue;
-        const char *space = strrchr(line->str, ' ');
-        const size_t end = space ? (size_t)(space - line->str) : length;
-        *LIST_ADD(lines) = text_format("%.*s", (int)end, line->str);
-        g_string_erase(line, 0, (gssize)end + (space != NULL));
-        width = chart_text_width(line->str, font);
-    }
-    if (line->len)
-        *LIST_ADD(lines) = text_of(line->str);
-    return lines;
-}
+static const char LACKS_LABELS[] = "Some labels are left out.";
 
 static double margin_of(const struct chart *chart) { return chart_is_small(chart) ? 4 : 20; }
 
@@ -44,7 +22,7 @@ static bool add_paragraph(struct chart *chart, struct caption style, const char 
 {
     const double margin = margin_of(chart), bold_is_wider = style.bold ? 1.07 : 1;
     const text_list lines =
-        wrap(text, style.font * bold_is_wider, chart->figure.canvas.width - 2 * margin);
+        chart_wrap(text, style.font * bold_is_wider, chart->figure.canvas.width - 2 * margin);
     const double spacing = style.font * LINE / LABEL_FONT;
     const bool fits = *depth + spacing * (double)lines.count <= deepest;
 
@@ -90,7 +68,7 @@ static bool add_sentence(const struct chart *chart, const char **paragraph, cons
                     g_str_has_suffix(sentence, ".") || g_str_has_suffix(sentence, "?")
                         ? sentence
                         : text_format("%s.", sentence));
-    const text_list lines = wrap(longer, LABEL_FONT, canvas->width - 2 * margin_of(chart));
+    const text_list lines = chart_wrap(longer, LABEL_FONT, canvas->width - 2 * margin_of(chart));
     const bool fits =
         canvas->grows || LINE * (double)lines.count <= MOST_FOR_NOTES * canvas->height;
 
@@ -105,6 +83,10 @@ static double add_notes(struct chart *chart)
     const char *paragraph = NULL;
     double depth = 0;
 
+    if (chart->lacks_labels)
+        add_sentence(chart, &paragraph, LACKS_LABELS);
+    EACH (note, chart->numbered)
+        add_sentence(chart, &paragraph, *note);
     EACH (note, chart->notes)
         if (!add_sentence(chart, &paragraph, *note))
             omit(chart, "note", *note);
@@ -140,6 +122,10 @@ static void add_axis_title(struct chart *chart, const struct axis *axis, struct 
     if (chart_text_width(text, LABEL_FONT) > room && (axis->short_title || unit))
         text = axis->short_title ? axis->short_title
                                  : text_format("%.*s", (int)strcspn(unit + 1, ")"), unit + 1);
+    /* A title that is longer than its axis must still end inside the figure. */
+    const double half = chart_text_width(text, LABEL_FONT) / 2;
+    if (!upright)
+        at.x = fmin(at.x, chart->figure.canvas.width - half - 2);
     *LIST_ADD(chart->captions) =
         (struct caption){ text, INK, at, LABEL_FONT, .centred = true, .upright = upright };
 }
@@ -260,29 +246,60 @@ static void shorten_arrows(struct panel *panel)
     }
 }
 
+/* Whether the notes can explain one more number, and still say that others are left out. */
+static bool has_room_to_explain(const struct chart *chart, const char *note)
+{
+    const char *paragraph = LACKS_LABELS;
+    EACH (earlier, chart->numbered)
+        add_sentence(chart, &paragraph, *earlier);
+    return add_sentence(chart, &paragraph, note);
+}
+
 /* A label that must be shown but finds no room becomes a number, which a note explains. Returns
  * whether any did. */
-static bool number_unplaced(struct chart *chart, size_t *numbers)
+static bool number_unplaced(struct chart *chart)
 {
-    const size_t before = *numbers;
+    const size_t before = chart->numbered.count;
     EACH (panel, chart->panels) {
         EACH (label, panel->labels) {
             struct shape *shape = label->shape;
-            if (label->placed || shape->label_optional || shape->is_numbered)
+            if (label->placed || shape->label_optional || shape->number)
                 continue;
-            const char *number = text_format("[%zu]", *numbers + 1);
+            const char *number = text_format("[%zu]", chart->numbered.count + 1);
             const bool shortened = chart_is_small(chart) && shape->short_label;
-            /* These come before the other notes, which matter less than a name. */
-            (void)LIST_ADD(chart->notes);
-            const char **note = chart->notes.items + *numbers;
-            memmove(note + 1, note, (chart->notes.count - ++*numbers) * sizeof *note);
-            *note = text_format("%s %s", number, shortened ? shape->short_label : shape->label);
-            shape->label = number;
-            shape->short_label = NULL;
-            shape->is_numbered = true;
+            const char *note =
+                text_format("%s %s", number, shortened ? shape->short_label : shape->label);
+            if (!has_room_to_explain(chart, note))
+                continue;
+            *LIST_ADD(chart->numbered) = note;
+            shape->number = number;
         }
     }
-    return *numbers > before;
+    return chart->numbered.count > before;
+}
+
+/* Returns whether the note that some labels are left out is new. */
+static bool note_unplaced(struct chart *chart)
+{
+    const bool before = chart->lacks_labels;
+    EACH (panel, chart->panels)
+        EACH (label, panel->labels)
+            chart->lacks_labels |= !label->placed;
+    return chart->lacks_labels != before;
+}
+
+/* A bar's label belongs above it: at its side, it would seem to be the next bar's. */
+static void leave_room_above_bars(struct panel *panel)
+{
+    const double height = panel->top - panel->bottom, room = LABEL_FONT + 9;
+    struct axis *y = &panel->y;
+
+    EACH (shape, panel->shapes) {
+        if (shape->kind != SHAPE_BAR || !shape->label)
+            continue;
+        const double top = fmax(shape->points.items[0].y, shape->points.items[1].y);
+        y->high = fmax(y->high, y->low + (top - y->low) * height / (height - room));
+    }
 }
 
 static void list_omitted(struct chart *chart, const struct panel *panel)
@@ -333,7 +350,6 @@ bool layout_chart(struct chart *chart, struct error *err)
 {
     enum { MOST_ROUNDS = 6 };
     const double height = chart->figure.canvas.height;
-    size_t numbers = 0;
 
     chart->stacked = chart->stacked || (chart_is_small(chart) && chart->figure.canvas.grows);
     if (!set_axes(chart, err))
@@ -354,9 +370,13 @@ bool layout_chart(struct chart *chart, struct error *err)
         arrange(chart, height);
         if (!panels_have_room(chart, err))
             return false;
-        EACH (panel, chart->panels)
+        EACH (panel, chart->panels) {
+            if (!chart->figure.y.given)
+                leave_room_above_bars(panel);
             labels_place(panel, chart_is_small(chart));
-        if (round == MOST_ROUNDS || !number_unplaced(chart, &numbers))
+        }
+        const bool numbered = round < MOST_ROUNDS && number_unplaced(chart);
+        if (!numbered && !note_unplaced(chart))
             break;
     }
     EACH (panel, chart->panels)
