@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* A word of this many letters fits the narrowest column of long text, or a paragraph on a phone. */
+enum { FITS_COLUMN = 12, FITS_PARAGRAPH = 30 };
+
 void html_put(struct html *html, const char *format, ...)
 {
     va_list arguments;
@@ -19,6 +22,26 @@ static void end_tag(struct html *html, const void *subject)
     if (subject)
         g_string_append_printf(html->out, " data-key=%u", svg_key(html->keys, subject));
     g_string_append_c(html->out, '>');
+}
+
+/* Marks where each word of more than `longest` bytes may break, or a browser would break a file's
+ * name at whichever letter reaches the edge. */
+static void put_breakable(struct html *html, const char *text, size_t longest)
+{
+    g_autoptr(GString) part = g_string_new(NULL);
+
+    while (*text) {
+        const size_t length = MAX(strcspn(text, " \n"), 1);
+        for (const char *end = text + length; text < end; text++) {
+            g_string_append_c(part, *text);
+            if (length <= longest || !chart_may_break_after(text))
+                continue;
+            svg_put_text(html->out, part->str);
+            g_string_append(html->out, "<wbr>");
+            g_string_truncate(part, 0);
+        }
+    }
+    svg_put_text(html->out, part->str);
 }
 
 static void put_heading_row(struct html *html, const struct block *table, size_t row)
@@ -65,7 +88,7 @@ static void put_table(struct html *html, const struct block *table)
         g_string_append(html->out, strlen(cell) > LONG_TEXT               ? "<td class=long>"
                                    : table->alignment[i % columns] == 'r' ? "<td class=r>"
                                                                           : "<td>");
-        svg_put_text(html->out, cell);
+        put_breakable(html, cell, strlen(cell) > LONG_TEXT ? FITS_COLUMN : LONG_TEXT);
     }
     g_string_append(html->out, "</table></div>\n");
 }
@@ -85,6 +108,7 @@ void html_put_blocks(struct html *html, const struct document *document, size_t 
             continue;
         html_put(html, "<%s%s", tags[block->kind], block->kind == BLOCK_ITEM ? " class=item" : "");
         end_tag(html, block->subject);
-        html_put(html, "%s</%s>\n", block->text, tags[block->kind]);
+        put_breakable(html, block->text, FITS_PARAGRAPH);
+        html_put(html, "</%s>\n", tags[block->kind]);
     }
 }
