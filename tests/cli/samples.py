@@ -82,6 +82,16 @@ def write_points(path, rows, header=("name", "intensity", "gflops")):
     return path
 
 
+def write_crowd(path, count, spread):
+    """Points scattered by `spread` powers of ten around one place. Returns their names."""
+    dice = random.Random(count)
+    kernels = "add triad stencil spmv lbm-collide jacobi-2d".split()
+    names = [f"{kernels[n % len(kernels)]}{n}" for n in range(count)]
+    write_points(path, [(name, 10 ** dice.gauss(0, spread), 10 ** dice.gauss(1, spread))
+                        for name in names])
+    return names
+
+
 def write_class():
     """Sixty students' files. Two of the students give the same point, far above the roofs."""
     dice = random.Random(3)

@@ -1,9 +1,9 @@
 """The page, opened from a file in headless Chromium, and used as a reader would use it."""
-import itertools
 import re
 import subprocess
 from pathlib import Path
 
+import geometry
 import pytest
 import samples
 from browser import Browser
@@ -12,6 +12,8 @@ from browser import Browser
 pytestmark = pytest.mark.parametrize("build", ["gcc"], indirect=True)
 
 WIDTHS = [390, 1366]
+COLUMN = ("--size", "9x6cm", "--font-size", 8)
+SIZES = [COLUMN, ("--size", "17x10cm"), ()]
 A4, LETTER = (8.27, 11.69), (8.5, 11)
 
 
@@ -59,40 +61,73 @@ def printed(browser, paper=A4):
                                    text=True)
 
 
-def overlap(a, b):
-    """Whether two convex outlines do: they are apart only if one's edge separates them."""
-    for outline in (a, b):
-        for (x0, y0), (x1, y1) in zip(outline, outline[1:]):
-            first, second = ([x * (y1 - y0) - y * (x1 - x0) for x, y in each] for each in (a, b))
-            if max(first) <= min(second) or max(second) <= min(first):
-                return False
-    return True
+def check_figure(browser, path):
+    browser.open(path)
+    geometry.check_text(browser, "svg", least_pixels=7.99 * 96 / 72)
 
 
-def check_text(browser, selector, least_pixels):
-    """No text of a chart is small, cut off or on top of another."""
-    texts = browser.each(f"{selector} text", """{
-        const box = node.getBBox(), matrix = node.getScreenCTM(), blank = box.height * 0.15;
-        const frame = node.ownerSVGElement.getBoundingClientRect();
-        const [top, bottom] = [box.y + blank, box.y + box.height - blank];
-        const outline = [[box.x, top], [box.x + box.width, top], [box.x + box.width, bottom],
-                         [box.x, bottom]].map(at => new DOMPoint(...at).matrixTransform(matrix));
-        return { text: node.textContent, outline: outline.map(at => [at.x, at.y]),
-                 pixels: parseFloat(getComputedStyle(node).fontSize) *
-                         Math.hypot(matrix.a, matrix.b),
-                 whole: outline.every(at => at.x >= frame.left && at.x <= frame.right &&
-                                            at.y >= frame.top && at.y <= frame.bottom) } }""")
-    assert len(texts) > 10
-    assert [each["text"] for each in texts
-            if not each["whole"] or each["pixels"] < least_pixels] == []
-    assert [(a["text"], b["text"]) for a, b in itertools.combinations(texts, 2)
-            if overlap(a["outline"], b["outline"])] == []
-
-
-@pytest.mark.parametrize("kind", ["machine", "machines", "class", "lab"])
+@pytest.mark.parametrize("kind", ["machine", "machines", "class", "lab", "twelve_loops"])
 def test_a_figure_9_cm_wide_has_readable_text_with_no_overlap(browser, make, kind):
-    browser.open(make(kind, "--size", "9x6cm", "--font-size", 8, name="figure.svg"))
-    check_text(browser, "svg", least_pixels=7.99 * 96 / 72)
+    check_figure(browser, make(kind, *COLUMN, name="figure.svg"))
+
+
+@pytest.mark.parametrize("kind, chart", [
+    ("verify-flops", "claim"), ("clock", "clock"), ("sweep", "sweep"), ("sweep", "scaling"),
+    ("estimate", "estimate"), ("compare", "compare"), ("fleet", "fleet"), ("profile", "roofline")])
+def test_every_kind_of_chart_is_readable_at_9_cm(browser, make, root, kind, chart):
+    result = root / f"tests/data/released/{kind}.json"
+    check_figure(browser, make(result, "--chart", chart, *COLUMN, name="figure.svg"))
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("spread", [0.15, 0.6])
+@pytest.mark.parametrize("count", [5, 12, 30, 60])
+def test_a_points_label_is_clearly_its_own_or_is_said_to_be_left_out(browser, make, count, spread,
+                                                                     size):
+    names = samples.write_crowd("p.csv", count, spread)
+    check_figure(browser, make("machine", "--points", "p.csv", *size, name="figure.svg"))
+    shown = geometry.check_owners(browser, names)
+    assert len(shown) >= min(count, 6)
+    assert len(shown) == count or "Some labels are left out." in " ".join(browser.each("text"))
+    assert count > 12 or len(shown) == count
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_labs_close_stencils_are_told_apart(browser, roofline, saved, size):
+    versions = {"stencil-short-rows": (12, 13.7), "stencil-long-rows": (20, 8.76),
+                "stencil-blocked": (12.6, 12.2)}
+    paths = [samples.write(f"{name}.json", samples.profile(
+        saved, [samples.loop("sweep", 4, 20, [moved] * 3, gflops)]))
+        for name, (moved, gflops) in versions.items()]
+    roofline("plot", *paths, "--model", "classic", *size, "-o", "figure.svg")
+    check_figure(browser, "figure.svg")
+    assert geometry.check_owners(browser, versions) == set(versions)
+
+
+def test_every_number_on_a_crowded_figure_is_explained(browser, roofline, saved):
+    done = roofline("plot", samples.write("r.json", samples.twelve_loops(saved)), *COLUMN, "-o",
+                    "figure.svg")
+    browser.open("figure.svg")
+    texts = browser.each("text")
+    numbers = [text for text in texts if re.fullmatch(r"\[\d+\]", text)]
+    assert numbers and all(any(f"{number} advance" in text for text in texts) for number in numbers)
+    assert "Some labels are left out." in " ".join(texts)
+    assert "no room for this label: advance" in done.stderr
+
+
+def test_a_claims_first_bar_has_its_label_above_it(browser, make):
+    browser.open(make("verify-flops", "--chart", "claim", *COLUMN, name="figure.svg"))
+    bar = browser.each("path:has(title)", "node.getBoundingClientRect().toJSON()")[0]
+    x, y = dict(zip(browser.each("text"), browser.centres("text")))["1000.0"]
+    assert bar["left"] < x < bar["right"] and y < bar["top"]
+
+
+def test_a_long_file_name_wraps_between_its_parts(browser, make):
+    browser.open(make("class"), 690)  # The width of A4 inside its margins.
+    browser.call("Emulation.setEmulatedMedia", media="print")
+    browser.each("td.long", "node.style.width = '12ch'")
+    breaks = sum(browser.each("td.long", geometry.LETTERS_AT_BREAKS), [])
+    assert "_" in breaks and set(breaks) <= set(" /_-.")
 
 
 @pytest.mark.parametrize("kind", ["machine", "machines", "class", "lab", "twelve_loops", "fleet",
@@ -102,7 +137,7 @@ def test_nothing_is_cut_off_on_a_phone_or_a_laptop(browser, make, kind):
     assert not re.search(r"""(src|href)=["']?(?!#)|url\(|@import""", Path(page).read_text())
     for width in WIDTHS:
         browser.open(page, width)
-        check_text(browser, "figure", least_pixels=12)
+        geometry.check_text(browser, "figure", least_pixels=12)
         assert browser.run("document.documentElement.scrollWidth") <= width
         assert max(browser.each("td, figure svg", "node.getBoundingClientRect().right")) <= width
 
