@@ -1,16 +1,11 @@
-/* Finds places for a panel's labels: along their lines or beside their markers, never on one
- * another, and on no line or marker where that can be avoided. */
+/* Finds places for a panel's labels: along their lines or beside their markers, and on no line or
+ * marker where that can be avoided. A label never lies on another, or on a leader, which is the
+ * thin line that joins a label to its shape. Without a leader, a marker's label is clearly nearer
+ * to that marker than to any other. */
 #ifndef REPORT_LABELS_H
 #define REPORT_LABELS_H
 
-#include "report/chart.h"
-
-/* A rectangle on the canvas. */
-struct box {
-    struct point centre;
-    double width, height;
-    struct point along; /* the direction of its width, as a vector of length 1 */
-};
+#include "report/box.h"
 
 struct label {
     struct shape *shape;
@@ -28,12 +23,12 @@ struct label {
     struct point source; /* the place on the shape that it belongs to */
     bool has_leader;     /* it stands off from there, so a line joins them */
     struct point leader_end;
+    struct box leader; /* that line, with the room that it needs on each side */
+    double cost;       /* how poor its place is */
 };
 
 /* Replaces the labels of a panel that has its rectangle. A line outside the axes gets none. */
 void labels_place(struct panel *panel, bool prefer_short);
-
-bool labels_overlap(const struct box *a, const struct box *b);
 
 /* A label keeps this far from the ends of its line. */
 enum { LABEL_END_GAP = 8 };
