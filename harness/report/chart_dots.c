@@ -52,8 +52,9 @@ static void draw_dot(struct drawing *drawing, const struct dot *dot)
                                .hover = dot->hover,
                                .subject = dot->subject }),
               own_place(dot));
-    /* Of a crowd of the user's own points, which have no time, only some come with labels. */
-    drawing->chart->lacks_labels |= dot->subject && dot->seconds == 0 && !dot->label;
+    drawing->chart->lacks_labels |= dot->lacks_label;
+    if (dot->shares_label)
+        chart_say(&drawing->chart->notes, "Points of one name share a colour and a label.");
     if (dot->rough)
         chart_say(&drawing->chart->notes, "A hollow dot's rate is only rough.");
     if (dot->queried)

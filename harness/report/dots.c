@@ -169,7 +169,9 @@ static void add_users_points(const struct result *result, dot_list *dots)
                              .is_stray = is_stray(&crowd, point) };
         const bool odd = dot->queried || dot->is_stray;
         dots_style(dot, GPOINTER_TO_UINT(g_hash_table_lookup(series, key)));
-        if ((crowded && !odd && !g_hash_table_add(named, key)) || labels[odd]++ >= MOST_LABELS)
+        dot->shares_label = crowded && !odd && !g_hash_table_add(named, key);
+        dot->lacks_label = !dot->shares_label && labels[odd]++ >= MOST_LABELS;
+        if (dot->shares_label || dot->lacks_label)
             continue;
         dot->must_be_named = labels[odd] <= SURELY_NAMED;
         dot->label = dot->short_label = text_shorten(point->name, 48);

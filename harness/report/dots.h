@@ -24,6 +24,8 @@ struct dot {
     bool queried;       /* it is above the roofs */
     bool is_stray;      /* it lies so far from a crowd of points that the axes stop short of it */
     bool must_be_named; /* even in a crowd */
+    bool shares_label;  /* with an earlier dot of its colour */
+    bool lacks_label;   /* since there are too many */
     double limit;       /* the flop rate that a loop's own roof allows it; 0 if unknown */
     struct intensity other_levels[LEVEL_COUNT];
     /* An arrow comes to it from the last dot of an earlier series with the same identity. */

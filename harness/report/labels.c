@@ -1,7 +1,8 @@
 #include "report/labels.h"
 
+#include "report/spots.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 static const double HEIGHT = LABEL_FONT;
 
@@ -29,14 +30,6 @@ enum {
 /* Another marker must be this much further from a label than the label's own marker is. */
 static const double CLEARLY_FURTHER = 6;
 
-/* A marker on the canvas. */
-struct spot {
-    int row; /* the canvas is cut into rows as high as a label */
-    struct point at;
-    double radius;
-    const struct shape *marker;
-};
-
 struct obstacle {
     struct box box;
     double cost;              /* of covering it */
@@ -46,8 +39,7 @@ struct obstacle {
 struct search {
     struct panel *panel;
     LIST(struct obstacle) obstacles;
-    LIST(struct spot) spots; /* sorted, so that those near a place are quickly found */
-    double largest_radius;
+    struct spots spots;
     struct label best;
 };
 
@@ -67,76 +59,13 @@ static struct box box_around(const struct search *search, const struct shape *sh
     };
 }
 
-static int row_of(double y) { return (int)(y / HEIGHT); }
-
-/* Row by row, and from left to right in each. */
-static int compare_spots(const void *a, const void *b)
-{
-    const struct spot *first = a, *second = b;
-    return first->row != second->row ? first->row - second->row
-                                     : (first->at.x > second->at.x) - (first->at.x < second->at.x);
-}
-
-/* The index of the first spot that does not come before that place in the row. */
-static size_t first_spot_from(const struct search *search, int row, double x)
-{
-    const struct spot start = { .row = row, .at.x = x };
-    size_t low = 0, high = search->spots.count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (compare_spots(&search->spots.items[middle], &start) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* A marker that stands for nothing by itself, such as a loop's mark for another level, is part of
- * the marker that covers it. */
-static bool is_own(const struct label *label, const struct spot *spot)
-{
-    const struct shape *marker = spot->marker;
-    return marker == label->shape ||
-           (label->shape->kind == SHAPE_MARKER && !marker->hover && !marker->label &&
-            hypot(spot->at.x - label->source.x, spot->at.y - label->source.y) <
-                label->shape->size / 2);
-}
-
-/* Counts, up to `most`, the markers that come within `gap` of the box. If `own` is given, that
- * label's marker is not counted. */
-static int markers_near(const struct search *search, const struct box *box, double gap,
-                        const struct label *own, int most)
-{
-    const double wide = box_reach(box, BOX_LEVEL) + gap + search->largest_radius;
-    const double high = box_reach(box, BOX_UPRIGHT) + gap + search->largest_radius;
-    int count = 0;
-
-    for (int row = row_of(box->centre.y - high); row <= row_of(box->centre.y + high); row++) {
-        for (size_t i = first_spot_from(search, row, box->centre.x - wide);
-             i < search->spots.count && count < most; i++) {
-            const struct spot *spot = &search->spots.items[i];
-            if (spot->row != row || spot->at.x > box->centre.x + wide)
-                break;
-            count +=
-                box_distance(box, spot->at) < gap + spot->radius && !(own && is_own(own, spot));
-        }
-    }
-    return count;
-}
-
 static void add_obstacles(struct search *search, const struct shape *shape)
 {
     const bool faint = text_equal(shape->colour, FAINT), dotted = shape->dash == DASH_DOTS;
     const double line_cost = faint && dotted ? 0.1 : faint || dotted ? COST_WEAK_LINE : COST_LINE;
     struct point ends[2];
 
-    if (shape->kind == SHAPE_MARKER) {
-        const struct point at = place_of(search, shape, 0);
-        if (chart_holds(search->panel, shape->points.items[0]))
-            *LIST_ADD(search->spots) = (struct spot){ row_of(at.y), at, shape->size / 2, shape };
-        search->largest_radius = fmax(search->largest_radius, shape->size / 2);
-    } else if (shape->kind == SHAPE_BAR) {
+    if (shape->kind == SHAPE_BAR) {
         *LIST_ADD(search->obstacles) =
             (struct obstacle){ box_around(search, shape), COST_BAR, NULL };
     } else if (shape->points.count == 2) {
@@ -213,17 +142,18 @@ static double cost_of_markers(const struct search *search, const struct label *p
     const struct box *box = &place->box;
     const bool of_marker = place->shape->kind == SHAPE_MARKER;
 
-    if (markers_near(search, box, 1, NULL, 1))
+    if (spots_near(&search->spots, box, 1, NULL, 1))
         return of_marker || place->has_leader ? INFINITY : COST_MARKER;
     if (place->has_leader)
-        return COST_BESIDE_OTHER_MARKER * (markers_near(search, box, 0.8 * HEIGHT, place, 1) +
-                                           markers_near(search, box, 0.4 * HEIGHT, place, 1)) +
+        return COST_BESIDE_OTHER_MARKER *
+                   (spots_near(&search->spots, box, 0.8 * HEIGHT, place, 1) +
+                    spots_near(&search->spots, box, 0.4 * HEIGHT, place, 1)) +
                COST_LEADER_THROUGH_MARKER *
-                   markers_near(search, &place->leader, -1, place, MOST_CROSSED);
+                   spots_near(&search->spots, &place->leader, -1, place, MOST_CROSSED);
     if (!of_marker)
         return 0;
     const double own_gap = box_distance(box, place->source) - place->shape->size / 2;
-    return markers_near(search, box, own_gap + CLEARLY_FURTHER, place, 1) ? INFINITY : 0;
+    return spots_near(&search->spots, box, own_gap + CLEARLY_FURTHER, place, 1) ? INFINITY : 0;
 }
 
 static void consider(struct search *search, const struct label *place, double cost)
@@ -369,7 +299,7 @@ static bool needs_ground(struct search *search, const struct box *box)
             return false;
         crossed = true;
     }
-    return crossed && !markers_near(search, box, 0, NULL, 1);
+    return crossed && !spots_near(&search->spots, box, 0, NULL, 1);
 }
 
 static bool is_straight(const struct shape *shape)
@@ -463,17 +393,16 @@ static bool is_in_view(const struct panel *panel, const struct shape *shape)
 
 void labels_place(struct panel *panel, bool prefer_short)
 {
-    struct search search = { .panel = panel };
+    struct search search = { .panel = panel, .spots = spots_of(panel) };
 
     panel->labels.count = 0;
     EACH (shape, panel->shapes) {
-        add_obstacles(&search, shape);
+        if (shape->kind != SHAPE_MARKER)
+            add_obstacles(&search, shape);
         if (shape->label && shape->points.count && is_in_view(panel, shape))
             *LIST_ADD(panel->labels) = (struct label){ .shape = shape };
     }
-    if (search.spots.count)
-        qsort(search.spots.items, search.spots.count, sizeof(struct spot), compare_spots);
     place_in_best_order(&search, prefer_short);
     g_free(search.obstacles.items);
-    g_free(search.spots.items);
+    g_free(search.spots.list.items);
 }

@@ -39,6 +39,7 @@ report_sources = files(
   'section_sweep.c',
   'section_verdict.c',
   'sections.c',
+  'spots.c',
   'svg.c',
   'ticks.c',
   'words.c',
