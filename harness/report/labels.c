@@ -141,9 +141,11 @@ static double cost_of_markers(const struct search *search, const struct label *p
     enum { MOST_CROSSED = 4 };
     const struct box *box = &place->box;
     const bool of_marker = place->shape->kind == SHAPE_MARKER;
+    /* Such a label needs a white ground, which would hide the marker. */
+    const bool interrupts_line = place->follows_line && place->above == 0;
 
     if (spots_near(&search->spots, box, 1, NULL, 1))
-        return of_marker || place->has_leader ? INFINITY : COST_MARKER;
+        return of_marker || place->has_leader || interrupts_line ? INFINITY : COST_MARKER;
     if (place->has_leader)
         return COST_BESIDE_OTHER_MARKER *
                    (spots_near(&search->spots, box, 0.8 * HEIGHT, place, 1) +

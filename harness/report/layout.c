@@ -188,7 +188,7 @@ static void arrange(struct chart *chart, double height)
 /* Moves each marker that must be seen from beyond the axes to their edge, with an arrow. */
 static void keep_markers_in_view(struct chart *chart, struct panel *panel)
 {
-    enum { MOST_SIDE_BY_SIDE = 4 };
+    enum { MOST_IN_A_ROW = 4 };
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
 
     for (size_t i = 0, count = panel->shapes.count; i < count; i++) {
@@ -198,23 +198,19 @@ static void keep_markers_in_view(struct chart *chart, struct panel *panel)
             continue;
         const struct point own = shape->points.items[0];
         struct point at = chart_nearest_inside(chart, panel, own);
-        struct point edge = { CLAMP(own.x, panel->x.low, panel->x.high),
-                              CLAMP(own.y, panel->y.low, panel->y.high) };
+        const struct point edge = { CLAMP(own.x, panel->x.low, panel->x.high),
+                                    CLAMP(own.y, panel->y.low, panel->y.high) };
 
-        /* Markers that land on one spot stand side by side, so that each is seen. */
+        /* Markers that land on one spot queue behind each other, so that each is seen and keeps the
+         * coordinate that is on the scale. */
         struct point place = chart_to_canvas(panel, at);
         void *spot = GINT_TO_POINTER((int)(place.x / 4) * 4096 + (int)(place.y / 4));
         const int earlier = GPOINTER_TO_INT(g_hash_table_lookup(taken, spot));
-        const double step = (shape->size + 3) * MIN(earlier, MOST_SIDE_BY_SIDE - 1);
+        const double step = 0.7 * shape->size * MIN(earlier, MOST_IN_A_ROW - 1);
         g_hash_table_insert(taken, spot, GINT_TO_POINTER(earlier + 1));
-        if (edge.x == own.x) {
-            place.x += place.x < (panel->left + panel->right) / 2 ? step : -step;
-            at.x = edge.x = chart_to_data(panel, place).x;
-        } else {
-            place.y += place.y < (panel->bottom + panel->top) / 2 ? step : -step;
-            at.y = chart_to_data(panel, place).y;
-            edge.y = edge.y == own.y ? at.y : edge.y;
-        }
+        place.x += edge.x == own.x ? 0 : own.x < edge.x ? step : -step;
+        place.y += edge.y == own.y ? 0 : own.y < edge.y ? step : -step;
+        at = step > 0 ? chart_to_data(panel, place) : at;
         shape->points.items[0] = at;
         /* An infinite intensity is off every scale, and its chart explains it. */
         if (isfinite(own.x)) {

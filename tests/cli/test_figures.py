@@ -120,6 +120,7 @@ def test_two_students_with_one_wrong_point_are_both_shown(draw, saved):
     chart = draw(saved, "--points", *samples.write_class())
     crosses = [chart.place(f"matmul (hpc101_autumn_lab3_submission_student{n}") for n in (17, 42)]
     assert crosses[0] != near(*crosses[1]) and len(chart.arrow_tips()) == 2
+    assert crosses[0][0] == crosses[1][0]  # Their intensity is on the scale, so it is kept.
     assert "matmul (student17)" in chart.text and "matmul (student42)" in chart.text
 
 
