@@ -403,7 +403,12 @@ static bool may_fault(const struct region *region)
     const bool writes_once = region->footprint_bytes == 0
                                  ? region->entries < FEW_TRIPS || !region->is_loop
                                  : region->stored_bytes < 2 * region->footprint_bytes;
-    return writes_once &&
+    /* A few samples may show only part of the footprint. But a loop that starts once, and whose
+     * bytes all go to DRAM in whole lines, is one sweep. */
+    const bool is_one_sweep =
+        region->entries < 2 && fabs(region->traffic.written[LEVEL_DRAM] - region->stored_bytes) <
+                                   0.1 * region->stored_bytes;
+    return (writes_once || is_one_sweep) &&
            region->stored_bytes / PAGE_BYTES * PAGE_FAULT_SECONDS > MOST * region->cpu_seconds;
 }
 

@@ -65,7 +65,8 @@ static bool add_sentence(const struct chart *chart, const char **paragraph, cons
     const struct canvas *canvas = &chart->figure.canvas;
     const char *longer =
         text_append(*paragraph, " ",
-                    g_str_has_suffix(sentence, ".") || g_str_has_suffix(sentence, "?")
+                    g_str_has_suffix(sentence, ".") || g_str_has_suffix(sentence, "?") ||
+                            g_str_has_suffix(sentence, "…")
                         ? sentence
                         : text_format("%s.", sentence));
     const text_list lines = chart_wrap(longer, LABEL_FONT, canvas->width - 2 * margin_of(chart));

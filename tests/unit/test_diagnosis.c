@@ -110,6 +110,20 @@ TEST(sums_that_fill_the_widest_units_are_not_told_to_vectorise)
     assert_null(strstr(loop->advice, "Summing in vectors"));
 }
 
+TEST(one_slow_sweep_over_new_memory_may_be_page_faults_whatever_its_footprint_seems)
+{
+    AUTO_RESULT result = saved_profile("smoothstep");
+    struct region *loop = hot_loop(&result);
+    loop->cpu_seconds *= 5;
+    loop->seconds *= 5;
+    loop->evidence.is_unoptimised = true;
+    loop->entries = 1;
+    loop->stored_bytes = loop->traffic.written[LEVEL_DRAM] = 1e9 * loop->seconds;
+    loop->footprint_bytes = loop->stored_bytes / 3;
+    assert_contains(diagnosed(&result)->advice, "page faults");
+    assert_true(loop->gain == 0);
+}
+
 TEST(the_advice_quotes_the_saved_percentage)
 {
     AUTO_RESULT result = saved_profile("daxpy");
@@ -187,6 +201,7 @@ RUN_TESTS(CASE(a_thread_that_was_never_sampled_in_the_loop_still_waits_for_it),
           CASE(a_stream_without_traffic_is_not_called_scalar),
           CASE(a_gain_that_memory_could_undo_is_not_given_as_one_figure),
           CASE(sums_that_fill_the_widest_units_are_not_told_to_vectorise),
+          CASE(one_slow_sweep_over_new_memory_may_be_page_faults_whatever_its_footprint_seems),
           CASE(the_advice_quotes_the_saved_percentage),
           CASE(only_options_that_the_build_lacks_are_suggested),
           CASE(gathers_are_not_told_to_vectorise), CASE(the_loop_that_calls_exp_gets_the_advice),
