@@ -29,7 +29,8 @@ def test_a_point_above_the_fma_peak_is_judged_by_the_lower_of_l1_and_fma_plus_ad
     result = roofline.json("show", saved)
     ceiling = max(row["flops_per_second"] for row in result["compute"])
     l1 = max(row["bytes_per_second"] for row in result["memory"])
-    write_points("p.csv", [("a", 0.9 * ceiling / l1, 0.85e-9 * ceiling), ("b", 9, 0.85e-9 * ceiling)])
+    gflops = 0.85e-9 * ceiling
+    write_points("p.csv", [("a", 0.9 * ceiling / l1, gflops), ("b", 9, gflops)])
     points = roofline.json("show", saved, "--points", "p.csv")["points"]
     assert [(p["roof"], p["fraction"]) for p in points] == [
         ("L1", pytest.approx(0.85 / 0.9)), ("FMA+add", pytest.approx(0.85))]
