@@ -72,7 +72,7 @@ static void add_sums(struct sums *sum, const struct sums *part, double weight)
 static struct window_sums *find_window(const struct site_sums *site, unsigned window)
 {
     struct window_sums *last =
-        site && site->windows.count ? &site->windows.items[site->windows.count - 1] : NULL;
+        site->windows.count ? &site->windows.items[site->windows.count - 1] : NULL;
     return last && last->window == window ? last : NULL;
 }
 
@@ -135,7 +135,7 @@ static struct site_tally tally_of(struct sums sums)
 
 struct site_tally site_sums_of_window(const struct site_sums *site, unsigned window)
 {
-    const struct window_sums *found = find_window(site, window);
+    const struct window_sums *found = site ? find_window(site, window) : NULL;
     if (!found)
         return (struct site_tally){ 0 };
     struct sums sums = found->upper;
