@@ -12,6 +12,11 @@ static const double CHANGE_OF_SPEED = 2.5, SECONDS_FOR_A_SPEED = 0.1;
 /* The windows no longer speak for a loop if this share of its time came after such a change. */
 static const double MUCH_OF_THE_TIME = 0.1;
 
+/* Functions get their tracing copies one by one, and until then their misses are charged to
+ * whatever touches the same data next. So a window in this first part of a loop's work gives way to
+ * later ones with more functions traced. It keeps a slight weight, in case only it warmed L3. */
+static const double EARLY_PART = 0.25, SLIGHT_WEIGHT = 1e-4;
+
 /* Neighbouring observations, summed. */
 struct pool {
     struct observation sum;
@@ -39,18 +44,39 @@ static void add_to_pool(struct pool *pool, const struct observation *seen, doubl
     pool->end++;
 }
 
+/* The number of early windows that give way. */
+static size_t count_replaced(const struct loop_history *history, struct progress end)
+{
+    const struct observation *seen = history->windows.items;
+    size_t replaced = 0;
+    double left = 0;
+
+    for (size_t i = 1; i < history->windows.count; i++)
+        left += size_of(&seen[i]);
+    for (size_t i = 1; i < history->windows.count && left >= ACCESSES_IN_A_POOL; i++) {
+        if (seen[i].follows_a_change ||
+            seen[i - 1].progress.instructions > EARLY_PART * end.instructions)
+            break;
+        replaced = seen[i].traced_functions > seen[i - 1].traced_functions ? i : replaced;
+        left -= size_of(&seen[i]);
+    }
+    return replaced;
+}
+
 static pool_list pools_of(const struct loop_history *history, struct progress end)
 {
+    const size_t first = count_replaced(history, end);
     pool_list pools = { 0 };
     struct pool *pool = NULL;
     double left = 0, position = 0;
 
-    EACH (seen, history->windows)
-        left += size_of(seen);
-    EACH (seen, history->windows) {
+    for (size_t i = first; i < history->windows.count; i++)
+        left += size_of(&history->windows.items[i]);
+    for (size_t i = first; i < history->windows.count; i++) {
+        const struct observation *seen = &history->windows.items[i];
         if (!pool || (size_of(&pool->sum) >= ACCESSES_IN_A_POOL && left >= ACCESSES_IN_A_POOL)) {
             pool = LIST_ADD(pools);
-            pool->first = pool->end = (size_t)(seen - history->windows.items);
+            pool->first = pool->end = i;
         }
         /* Counts that were read while threads ran are not exact, and may even go back. */
         position = fmax(position, fmin(seen->progress.instructions / end.instructions, 1));
@@ -65,6 +91,8 @@ void history_weights(const struct loop_history *history, struct progress end, do
     const pool_list pools = pools_of(history, end);
     double accesses = 0, from = 0;
 
+    EACH (seen, history->windows)
+        weights[seen->window] = SLIGHT_WEIGHT;
     EACH (pool, pools)
         accesses += pool->sum.accesses;
     EACH (pool, pools) {
@@ -94,8 +122,9 @@ double history_variation(const struct loop_history *history, struct progress end
 
 void history_add(struct loop_history *history, struct observation seen)
 {
+    seen.follows_a_change = history->changed_seconds > 0;
     *LIST_ADD(history->windows) = seen;
-    if (history->changed_seconds > 0) {
+    if (seen.follows_a_change) {
         history->checked = seen.progress;
         history->usual_speed = history->changed_seconds = 0;
     }

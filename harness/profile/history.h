@@ -15,6 +15,8 @@ struct progress {
 struct observation {
     unsigned window;          /* its number, from 0 */
     struct progress progress; /* when the window closed */
+    size_t traced_functions;  /* in the whole program, when it opened */
+    bool follows_a_change;    /* of the loop's speed; history_add sets it */
     double accesses, misses;  /* of L1 */
     double bytes;             /* that those accesses loaded and stored */
     /* The least and the most bytes that can have moved with each level. */

@@ -29,7 +29,7 @@ static struct observation observation_of(const struct site_tally *tally)
 }
 
 void tallies_note_window(const struct simulation *simulation, const uint64_t *totals,
-                         struct unit *unit)
+                         size_t traced_functions, struct unit *unit)
 {
     g_autofree struct site_tally *loops = g_new0(struct site_tally, unit->routine->loops.count);
     struct executions so_far = executions_of(unit, totals);
@@ -43,6 +43,7 @@ void tallies_note_window(const struct simulation *simulation, const uint64_t *to
         if (loops[loop].bytes == 0)
             continue;
         struct observation seen = observation_of(&loops[loop]);
+        seen.traced_functions = traced_functions;
         seen.window = simulation_windows(simulation) - 1;
         seen.progress = progress_of(&unit->parts[loop], &so_far.loops[loop]);
         history_add(&unit->parts[loop].history, seen);

@@ -11,7 +11,7 @@ int tallies_loop_of(const struct unit *unit, size_t site);
 
 /* Adds the window that has just closed to the history of each loop that it saw. */
 void tallies_note_window(const struct simulation *simulation, const uint64_t *totals,
-                         struct unit *unit);
+                         size_t traced_functions, struct unit *unit);
 
 /* Makes a window due for each of the unit's loops whose speed has changed since its last. */
 void tallies_check_speeds(const uint64_t *totals, struct unit *unit);

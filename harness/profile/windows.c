@@ -73,6 +73,7 @@ struct windows {
     struct part *trigger;
     double opened, closed, deadline, first_chunk, latest_chunk, unfinished_until;
     unsigned expected_threads;
+    size_t traced_functions; /* when it opened */
     enum window_state state;
     LIST(struct source) sources;
 };
@@ -156,6 +157,7 @@ static void open_window(struct windows *windows, struct part *trigger, double no
         (*part)->events_seen = 0;
     windows->is_open = true;
     windows->trigger = trigger;
+    windows->traced_functions = windows->units.count;
     windows->opened = windows->latest_chunk = channel_now();
     windows->deadline = windows->opened + seconds_left(windows, now);
     windows->first_chunk = 0;
@@ -316,7 +318,7 @@ void windows_close(struct windows *windows)
     simulation_end_window(windows->simulation);
     g_autofree uint64_t *totals = channel_totals(windows->server);
     EACH (unit, windows->units)
-        tallies_note_window(windows->simulation, totals, *unit);
+        tallies_note_window(windows->simulation, totals, windows->traced_functions, *unit);
 
     /* A shorter window than this one would add nothing, so its loops wait for enough allowance. */
     const bool ended_cold = windows->state == WINDOW_WARMING && windows->closed > windows->deadline;

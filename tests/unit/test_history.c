@@ -44,6 +44,19 @@ TEST(short_looks_are_pooled_rather_than_compared)
     assert_true(history_variation(&history, RUN_END, LEVEL_DRAM) == 0);
 }
 
+TEST(an_early_window_gives_way_to_those_with_more_functions_traced)
+{
+    struct observation seen[] = { window_at(0, 0.1, MANY, 1), window_at(1, 0.4, MANY, 0.1),
+                                  window_at(2, 0.8, MANY, 0.1) };
+    const struct loop_history history = { .windows = { seen, 3 } };
+    seen[1].traced_functions = seen[2].traced_functions = 1;
+    assert_near(mean_of(&history), 0.1, 0.001);
+    assert_true(history_variation(&history, RUN_END, LEVEL_DRAM) == 0);
+    /* With a change of speed between them, the loop itself did something else at first. */
+    seen[1].follows_a_change = true;
+    assert_near(mean_of(&history), 0.25 + 0.75 * 0.1, 1e-9);
+}
+
 TEST(a_window_that_is_unsure_disagrees_with_none)
 {
     struct observation seen[] = { window_at(0, 0.1, MANY, 0.2), window_at(1, 0.6, MANY, 1) };
@@ -103,6 +116,7 @@ TEST(a_large_change_of_speed_asks_for_a_window)
 
 RUN_TESTS(CASE(a_long_early_window_speaks_only_for_the_start_of_the_run),
           CASE(short_looks_are_pooled_rather_than_compared),
+          CASE(an_early_window_gives_way_to_those_with_more_functions_traced),
           CASE(a_window_that_is_unsure_disagrees_with_none),
           CASE(the_range_holds_the_truth_wherever_a_change_falls_between_the_windows),
           CASE(a_large_change_of_speed_asks_for_a_window))
