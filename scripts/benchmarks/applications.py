@@ -118,22 +118,27 @@ def traffic_errors(sampled: Json, full: Json) -> list[float]:
 
 
 def applications(report: Report, pairs: int) -> None:
-    del pairs  # A full trace takes a minute, so each program is run once in each way.
+    """A full trace takes a minute, so each program's profiles are all compared with one."""
     errors = []
     with new_profiler() as profiler:
         for each in prepare(profiler):
-            alone = profiler.alone(*each.command)
-            expected = each.results(alone)
-            run = profiler.profiled(*each.command)
-            report.add(f"{each.name}: results are unchanged",
-                       bool(expected) and each.results(run) == expected, low=1)
+            ratios, profiles, changed = [], [], 0
+            for _ in range(pairs):
+                alone = profiler.alone(*each.command)
+                expected = each.results(alone)
+                run = profiler.profiled(*each.command)
+                changed += not expected or each.results(run) != expected
+                ratios.append(run.seconds / (1.5 * alone.seconds + 0.5))
+                profiles.append(run.profile)
+            report.add(f"{each.name}: runs whose results changed", changed, high=0)
             report.add(f"{each.name}: the command's time over what the target allows",
-                       run.seconds / (1.5 * alone.seconds + 0.5), high=1)
+                       median(ratios), high=1)
             if each.is_traced_in_full:
-                full = profiler.profiled(*each.command, options=["--full-trace"])
-                errors += traffic_errors(run.profile, full.profile)
+                full = profiler.profiled(*each.command, options=["--full-trace"]).profile
+                errors += [value for profile in profiles for value in traffic_errors(profile, full)]
     known = [100 * each for each in errors if math.isfinite(each)]
-    report.add(f"Traffic of {len(errors)} hot loops against a full trace: median error, %",
+    report.add(f"Traffic of {len(errors)} hot loops (all runs) against a full trace: "
+               "median error, %",
                median(known), high=5)
     report.add("Error that nine in ten stay within, %", quantiles(known, n=10)[-1], high=20)
     report.add("Share that is a range or unknown", 1 - len(known) / len(errors), high=0.1)
