@@ -27,6 +27,32 @@ TEST(arithmetic_counts_its_lanes)
     COSTS("\x66\x0f\x38\x39\xc1", 0, 0, 0);      /* pminsd, an integer minimum */
 }
 
+TEST(each_jump_of_a_linkage_table_has_one_target)
+{
+    enum { JUMPS = 500, JUMP_BYTES = 6, CODE = 0x1000, POINTERS = 0x4000 };
+    unsigned char code[JUMPS * JUMP_BYTES];
+    uint64_t pointers[JUMPS];
+
+    for (size_t i = 0; i < JUMPS; i++) {
+        pointers[i] = CODE + (i + 1) % JUMPS * JUMP_BYTES;
+        const int32_t distance = (int32_t)(POINTERS + 8 * i - CODE - (i + 1) * JUMP_BYTES);
+        code[i * JUMP_BYTES] = 0xff; /* jmp [rip + distance] */
+        code[i * JUMP_BYTES + 1] = 0x25;
+        memcpy(&code[i * JUMP_BYTES + 2], &distance, sizeof distance);
+    }
+    struct segment segments[] = {
+        { { CODE, CODE + sizeof code }, code, 0, true },
+        { { POINTERS, POINTERS + sizeof pointers }, (unsigned char *)pointers, 0, false }
+    };
+    const struct function function = { .span = segments[0].span };
+    struct routine *routine =
+        routine_read(&(struct image){ .segments = { segments, 2 } }, &function);
+
+    assert_int_equal(routine->instructions.count, JUMPS);
+    assert_int_equal(routine->table_targets.count, JUMPS);
+    routine_free(routine);
+}
+
 TEST(bytes_are_those_that_really_move)
 {
     COSTS("\x48\x01\x08", 0, 8, 8);                  /* add [rax], rcx */
@@ -48,4 +74,5 @@ TEST(arithmetic_without_a_rule_is_not_taken_for_zero)
 }
 
 RUN_TESTS(CASE(arithmetic_counts_its_lanes), CASE(bytes_are_those_that_really_move),
+          CASE(each_jump_of_a_linkage_table_has_one_target),
           CASE(arithmetic_without_a_rule_is_not_taken_for_zero))

@@ -8,13 +8,13 @@ const char *const isa_obstacle = NULL;
 
 /* Reads a possible jump table, of offsets from its start or of addresses, for as long as it
  * points at code. Reading too far only makes more entries than there are. */
-static bool read_table(const struct image *image, uint64_t table, size_t width,
+static bool read_table(const struct image *image, uint64_t table, size_t width, size_t most,
                        address_list *targets)
 {
     const size_t before = targets->count;
     const unsigned char *bytes;
     for (uint64_t at = table;
-         targets->count < before + 4096 && (bytes = image_bytes(image, at, width)); at += width) {
+         targets->count < before + most && (bytes = image_bytes(image, at, width)); at += width) {
         int32_t offset;
         uint64_t target = 0;
         memcpy(&offset, bytes, sizeof offset);
@@ -44,6 +44,7 @@ static bool is_computed(const struct routine *routine, const struct instruction 
 
 bool isa_read_jump_tables(const struct image *image, struct routine *routine)
 {
+    enum { LONGEST_TABLE = 4096 };
     bool jumps = false, computed = false, has_table = false;
 
     EACH (instruction, routine->instructions) {
@@ -51,9 +52,13 @@ bool isa_read_jump_tables(const struct image *image, struct routine *routine)
         computed |= instruction->flow == FLOW_INDIRECT && is_computed(routine, instruction);
     }
     EACH (instruction, routine->instructions) {
+        /* A jump through a fixed pointer has one target. The linker's table of calls to other
+         * libraries is thousands of those, and their pointers lie side by side like a table. */
+        const size_t most =
+            instruction->flow == FLOW_INDIRECT && instruction->relative_offset ? 1 : LONGEST_TABLE;
         if (jumps && instruction->constant) {
-            has_table |= read_table(image, instruction->constant, 4, &routine->table_targets);
-            read_table(image, instruction->constant, 8, &routine->table_targets);
+            has_table |= read_table(image, instruction->constant, 4, most, &routine->table_targets);
+            read_table(image, instruction->constant, 8, most, &routine->table_targets);
         }
     }
     return !computed || has_table;
