@@ -207,9 +207,13 @@ void windows_take_sample(struct windows *windows, struct part *part, const struc
     const int patience = windows->untraced_share > ACCEPTABLE_UNTRACED_SHARE
                              ? SAMPLES_OF_PATIENCE * (int)MAX(windows->working_before, 1)
                              : 0;
+    /* A loop that has had a warm window takes a short one, rather than none for the rest of the
+     * run. That still shows whether its traffic with L2 and L3 has changed. */
+    const bool is_overdue =
+        part->was_traced && part->times.samples >= GROWTH_IF_COVERED * part->samples_due;
     const double now = channel_now();
     if (part->times.samples >= part->samples_due + patience && now - time < GATHERING_SECONDS &&
-        seconds_left(windows, now) >= fmax(LEAST_SECONDS, part->seconds_needed))
+        seconds_left(windows, now) >= fmax(LEAST_SECONDS, is_overdue ? 0 : part->seconds_needed))
         open_window(windows, part, now);
 }
 
