@@ -219,8 +219,12 @@ struct row_judgement judge_rounds(const struct team *team, const struct workload
         judge_as_team(team, workload, rounds, &row);
     } else if (rounds->tuning) {
         const struct figure tuned = judge_one_round(team, workload, rounds->tuning);
-        row.tuning_was_slower = is_held_back(tuned.rate, tuned.per_cycle, row.figure.rate,
-                                             row.figure.per_cycle, tolerance.figure);
+        row.doubts_tuning = is_held_back(tuned.rate, tuned.per_cycle, row.figure.rate,
+                                         row.figure.per_cycle, tolerance.figure);
+        /* Nothing shows that a variant which lost was held back, except a winner far below the
+         * limit. */
+        row.doubts_tuning |= workload->compute &&
+                             row.figure.per_cycle < USUAL_MIXED_REACH * row.figure.limit_per_cycle;
     }
     if (!row.figure.doubt && !workload->bytes && sample_spread > tolerance.spread)
         row.figure.doubt = REASON_SAMPLES_DIFFER;

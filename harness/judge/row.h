@@ -18,8 +18,8 @@ void rounds_free(struct rounds *rounds);
 
 struct row_judgement {
     struct figure figure;
-    bool is_settled;        /* more rounds would not change it */
-    bool tuning_was_slower; /* so it was disturbed, and may have chosen the wrong variant */
+    bool is_settled;    /* more rounds would not change it */
+    bool doubts_tuning; /* it may have been disturbed, and have chosen the wrong variant */
 };
 
 /* There must be at least one round. */

@@ -202,7 +202,7 @@ static void review(const struct schedule *schedule, struct task *task)
     const struct row_judgement row = judge_rounds(schedule->team, &task->workload, &task->rounds);
 
     task->figure = row.figure;
-    if (row.tuning_was_slower && !task->is_second_try && !time_is_up(schedule))
+    if (row.doubts_tuning && !task->is_second_try && !time_is_up(schedule))
         tasks_restart(task);
     else if (row.is_settled || time_is_up(schedule) || rounds == MOST_ROUNDS)
         task->state = TASK_DONE;

@@ -94,7 +94,19 @@ TEST(tuning_must_agree_with_the_rounds)
     *bench.rounds.tuning = reading_of(16, REASON_NONE);
     assert_int_equal(judge(&bench).figure.doubt, REASON_UNSTEADY);
     *bench.rounds.tuning = reading_of(12, REASON_NONE);
-    assert_true(judge(&bench).tuning_was_slower);
+    assert_true(judge(&bench).doubts_tuning);
+}
+
+TEST(a_steady_winner_far_below_the_limit_is_tuned_again)
+{
+    for (int per_cycle = 13; per_cycle <= 16; per_cycle += 3) {
+        BENCH(bench, 1);
+        for (int round = 0; round < 3; round++)
+            add_round(&bench, per_cycle);
+        bench.rounds.tuning = g_new(struct reading, 1);
+        *bench.rounds.tuning = reading_of(per_cycle, REASON_NONE);
+        assert_int_equal(judge(&bench).doubts_tuning, per_cycle == 13);
+    }
 }
 
 /* The first cores are shared in every round, and do so many flops a cycle. */
@@ -156,6 +168,7 @@ TEST(a_cores_own_cache_must_scale_with_the_cores)
 }
 
 RUN_TESTS(CASE(three_like_rounds_settle_a_row),
+          CASE(a_steady_winner_far_below_the_limit_is_tuned_again),
           CASE(rounds_that_were_held_back_are_left_out_though_they_are_more),
           CASE(a_round_with_a_bad_clock_does_not_show_up_the_others),
           CASE(tuning_must_agree_with_the_rounds),
