@@ -1,8 +1,21 @@
 project('roofline', 'c', version: '0.2.0', license: 'MIT', meson_version: '>=0.56',
-        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+        default_options: ['warning_level=2', 'buildtype=debugoptimized'])
 
 cc = meson.get_compiler('c')
-add_project_arguments('-D_GNU_SOURCE', language: 'c')
+# clang cannot compile the SVE kernels. The newest cross compiler that the tests can get is GCC 15.
+if cc.get_id() == 'clang'
+  can_build = cc.version().version_compare('>=22') and host_machine.cpu_family() == 'x86_64'
+else
+  can_build = cc.version().version_compare(meson.is_cross_build() ? '>=15' : '>=16')
+endif
+if not can_build
+  error('roofline needs GCC 16 (or, on x86-64, clang 22), but the compiler is '
+        + '@0@ @1@. '.format(cc.get_id(), cc.version())
+        + 'Delete the build folder, and name a newer compiler in the variable CC, as in CC=gcc-16. '
+        + 'If there is none, use the bundle or a conda-forge environment: see docs/installing.md.')
+endif
+# The option c_std knows C23 only from meson 1.4 on, which is newer than Debian 12's.
+add_project_arguments('-std=c23', '-D_GNU_SOURCE', language: 'c')
 libm = cc.find_library('m')
 
 from_mirror = find_program('scripts/from-mirror')

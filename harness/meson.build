@@ -13,26 +13,21 @@ vectorised = declare_dependency(
   compile_args: ['-O3', '-fopenmp-simd', '-ffp-contract=fast', '-fno-math-errno', '-fno-trapping-math']
                 + cc.get_supported_arguments('-Wno-pass-failed')) # as under sanitizers
 
-# page.c includes these as they are; copying them makes a change rebuild it.
-page_hash = ''
-foreach name : ['page.css', 'page.js']
-  configure_file(input: 'report' / name, output: name, copy: true)
-  page_hash += import('fs').hash('report' / name, 'md5')
-endforeach
-page_files = declare_dependency(compile_args: ['-DPAGE_FOLDER="harness"', '-DPAGE_HASH=' + page_hash])
+# Debian 12's meson does not know the version of OpenMP that GCC 16 reports, so it cannot find it.
+openmp = declare_dependency(compile_args: '-fopenmp', link_args: '-fopenmp')
 
 # [name, sources, the libraries that only this module may use]
 modules = [
   ['model', model_sources, []],
   ['machine', machine_sources, [dependency('hwloc', version: '>=2.4')]],
   ['judge', judge_sources, []],
-  ['measure', measure_sources, [dependency('openmp')]],
+  ['measure', measure_sources, [openmp]],
   ['profile', profile_sources, [dependency('libdw'), dependency('libelf'), optional_parts]],
   ['cache', cache_sources, []],
   ['encoder', encoder_sources, [cc.find_library('dl'), vectorised]],
   ['analysis', analysis_sources, []],
   ['store', store_sources, [dependency('jansson', version: '>=2.13'), libcsv]],
-  ['report', report_sources, [page_files]],
+  ['report', report_sources, []],
 ]
 libraries = []
 foreach module : modules

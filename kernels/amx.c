@@ -42,18 +42,22 @@ PACED_KERNEL(compute_bf16, BF16)
 PACED_KERNEL(compute_fp16, FP16)
 
 /* Each of the 16 x 16 sums takes a multiply and an add for every element of a row. */
-#define DESCRIBE(function, which, bits, feature)                                                \
-    {                                                                                           \
-        .run = (function), .op = OP_MATRIX, .isa = ISA_AMX, .precision = (which),               \
-        .features = (feature), .vector_bits = 8 * KERNEL_VECTOR_BYTES, .chains = SUMS,          \
-        .rounds = 1, .instructions_per_step = SUMS,                                             \
-        .flops_per_step =                                                                       \
-            SUMS * KERNEL_TILE_ROWS * KERNEL_TILE_ROWS * 2 * (8 * KERNEL_VECTOR_BYTES / (bits)) \
-    }
+#define DESCRIBE(function, which, bits, feature) \
+    { .run = (function),                         \
+      .op = OP_MATRIX,                           \
+      .isa = ISA_AMX,                            \
+      .precision = (which),                      \
+      .features = (feature),                     \
+      .vector_bits = 8 * KERNEL_VECTOR_BYTES,    \
+      .chains = SUMS,                            \
+      .rounds = 1,                               \
+      .instructions_per_step = SUMS,             \
+      .flops_per_step =                          \
+          SUMS * KERNEL_TILE_ROWS * KERNEL_TILE_ROWS * 2 * (8 * KERNEL_VECTOR_BYTES / (bits)) }
 
 const struct compute_kernel compute_amx[] = {
     DESCRIBE(compute_int8, INT8, 8, CPU_AMX_INT8),
     DESCRIBE(compute_bf16, BF16, 16, CPU_AMX_BF16),
     DESCRIBE(compute_fp16, FP16, 16, CPU_AMX_FP16),
-    { .run = NULL },
+    { .run = nullptr },
 };

@@ -6,7 +6,7 @@
 
 /* The scalar for timed memory loops: every pass changes the values, yet a billion passes leave
  * them finite in fp64, and a hundred million in fp32. */
-#define CHECK_TIMED_SCALAR (1 + 0x1p-23)
+constexpr double CHECK_TIMED_SCALAR = 1 + 0x1p-23;
 
 /* Sets non-zero operands that stay bounded for at least a million steps. */
 void check_seed(const struct compute_kernel *kernel, struct registers *registers);

@@ -31,7 +31,7 @@ union element {
 double element_get(enum precision precision, const unsigned char *vector, size_t index)
 {
     const size_t bytes = (size_t)precision_bits[precision] / 8;
-    union element element = { 0 };
+    union element element = {};
     memcpy(&element, vector + index * bytes, bytes);
     element.word <<= precision == BF16 ? 16 : 0;
     return precision == FP64   ? element.fp64

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* With values of ten bits and this scalar every result is exact, in fp32 too, fused or not. */
-static const double SCALAR = 1.5;
+constexpr double SCALAR = 1.5;
 enum { PASSES = 2, MOST_FMAS = 3 };
 
 /* The period is prime, so a kernel that is off by any whole number of vectors reads other values.

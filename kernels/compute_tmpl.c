@@ -13,7 +13,7 @@ enum {
 
 /* As vec_opaque, but in register number `chain`. With nearly as many chains as registers,
  * compilers that are left to choose move the chains about and end up spilling one. */
-INLINE vec in_place(vec value, int chain)
+INLINE vec in_place(vec value, [[maybe_unused]] int chain)
 {
 #ifdef __ARM_FEATURE_SVE
 #define REGISTER "z"
@@ -39,7 +39,6 @@ INLINE vec in_place(vec value, int chain)
     PIN(25) PIN(26)
 #endif
     /* clang-format on */
-    (void)chain;
     return vec_opaque(value);
 }
 
@@ -87,14 +86,18 @@ INLINE void loop(const struct compute_args *args, enum op op, int chains_per_add
         vec_store((real *)args->out->chain[c], in_place(chain[c], c));
 }
 
-#define DESCRIBE(function, operation, chain_count, ratio, instructions, flops)             \
-    {                                                                                      \
-        .run = (function), .op = (operation), .isa = VEC_ISA, .precision = REAL_PRECISION, \
-        .features = VEC_FEATURES, .vector_bits = VEC_BITS, .chains = (chain_count),        \
-        .rounds = ROUNDS, .chains_per_add = (ratio),                                       \
-        .instructions_per_step = ROUNDS * (instructions),                                  \
-        .flops_per_step = ROUNDS * VEC_LANES * (flops)                                     \
-    }
+#define DESCRIBE(function, operation, chain_count, ratio, instructions, flops) \
+    { .run = (function),                                                       \
+      .op = (operation),                                                       \
+      .isa = VEC_ISA,                                                          \
+      .precision = REAL_PRECISION,                                             \
+      .features = VEC_FEATURES,                                                \
+      .vector_bits = VEC_BITS,                                                 \
+      .chains = (chain_count),                                                 \
+      .rounds = ROUNDS,                                                        \
+      .chains_per_add = (ratio),                                               \
+      .instructions_per_step = ROUNDS * (instructions),                        \
+      .flops_per_step = ROUNDS * VEC_LANES * (flops) }
 
 #ifdef LOW_PRECISION
 #ifdef MATRIX
@@ -109,7 +112,7 @@ PACED_KERNEL(compute_low, LOW_OP, 0)
 
 const struct compute_kernel KERNEL_TABLE[] = {
     DESCRIBE(compute_low, LOW_OP, CHAINS, 0, CHAINS, FLOPS_PER_ELEMENT *CHAINS),
-    { .run = NULL },
+    { .run = nullptr },
 };
 #else
 /* Scalar and SSE code is compiled twice: for any x86-64, and with FMA for those loops alone. */
@@ -138,6 +141,6 @@ const struct compute_kernel KERNEL_TABLE[] = {
     DESCRIBE(compute_mul, OP_MUL, CHAINS, 0, CHAINS, CHAINS),
     DESCRIBE(compute_mul_add, OP_MUL_ADD, MAIN_CHAINS, 1, 2 * MAIN_CHAINS, 2 * MAIN_CHAINS),
 #endif
-    { .run = NULL },
+    { .run = nullptr },
 };
 #endif

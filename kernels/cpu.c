@@ -48,7 +48,7 @@ struct leaf {
 /* All zero if the processor has no such leaf. */
 static struct leaf cpuid(uint32_t number, uint32_t subleaf)
 {
-    struct leaf leaf = { 0 };
+    struct leaf leaf = {};
     __get_cpuid_count(number, subleaf, &leaf.eax, &leaf.ebx, &leaf.ecx, &leaf.edx);
     return leaf;
 }

@@ -2,7 +2,6 @@
 #ifndef KERNELS_CPU_H
 #define KERNELS_CPU_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

@@ -4,7 +4,6 @@
 
 #include "names.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,7 +16,7 @@ enum { KERNEL_TILE_ROWS = 16, KERNEL_TILE_BYTES = KERNEL_TILE_ROWS * KERNEL_VECT
 struct registers {
     union {
         struct {
-            _Alignas(
+            alignas(
                 KERNEL_VECTOR_BYTES) unsigned char chain[KERNEL_MAX_CHAINS][KERNEL_VECTOR_BYTES];
             /* Rounds take turns at these two operands, so values change but stay bounded. */
             unsigned char up[KERNEL_VECTOR_BYTES], down[KERNEL_VECTOR_BYTES];
@@ -71,7 +70,7 @@ struct memory_args {
     /* If not 0, PATTERN_UPDATE scales each element this many times, by FMAs: the mixed kernel. */
     int fmas;
     bool nontemporal; /* only where the kernel has_nontemporal */
-    /* If not NULL, PATTERN_LOAD adds up what it reads, which is too slow to time. */
+    /* If not nullptr, PATTERN_LOAD adds up what it reads, which is too slow to time. */
     double *sum;
 };
 
@@ -85,18 +84,18 @@ struct memory_kernel {
     bool has_nontemporal;
 };
 
-/* Every kernel in this build, narrowest instruction set first, then NULL. Check `features`
+/* Every kernel in this build, narrowest instruction set first, then nullptr. Check `features`
  * against cpu_features() before running one. */
 const struct compute_kernel *kernel_compute_at(size_t index);
 const struct memory_kernel *kernel_memory_at(size_t index);
 
 bool kernel_isa_runs(enum isa isa, uint32_t features);
 
-/* The widest kernel that `features` allows; NULL if there is none. */
+/* The widest kernel that `features` allows; nullptr if there is none. */
 const struct compute_kernel *kernel_widest(enum op op, enum precision precision, uint32_t features);
 
 /* The kernel of the compute roof: the widest one of the first of roof_ops that `features` allows.
- * NULL if there is none. */
+ * nullptr if there is none. */
 const struct compute_kernel *kernel_roof(enum precision precision, uint32_t features);
 
 /* The same among some instruction sets and operations. Each mask has a bit for every value of its

@@ -21,7 +21,7 @@ INLINE vec produce(enum pattern pattern, const real *a, const real *b, const rea
 
 static double sum_lanes(vec value, size_t lanes)
 {
-    _Alignas(KERNEL_VECTOR_BYTES) real lane[VEC_LANES];
+    alignas(KERNEL_VECTOR_BYTES) real lane[VEC_LANES];
     double sum = 0;
     vec_store(lane, value);
     for (size_t i = 0; i < lanes; i++)
@@ -36,7 +36,7 @@ static __attribute__((noinline)) void finish(const struct memory_args *args, enu
     const struct pattern_cost *cost = &pattern_costs[pattern];
     for (size_t i = first; i < args->count; i += VEC_LANES) {
         const size_t lanes = args->count - i < VEC_LANES ? args->count - i : VEC_LANES;
-        _Alignas(KERNEL_VECTOR_BYTES) real part[3][VEC_LANES] = { { 0 } };
+        alignas(KERNEL_VECTOR_BYTES) real part[3][VEC_LANES] = {};
         for (int array = 0; array < cost->arrays; array++)
             __builtin_memcpy(part[array], (real *)args->array[array] + i, lanes * sizeof(real));
         const vec value =
@@ -183,11 +183,14 @@ static void memory_load(const struct memory_args *args)
         split(args, PATTERN_LOAD, SINK_DROP);
 }
 
-#define DESCRIBE(function, which, streamed)                                                 \
-    {                                                                                       \
-        .run = (function), .pattern = (which), .isa = VEC_ISA, .precision = REAL_PRECISION, \
-        .features = VEC_FEATURES, .vector_bits = VEC_BITS, .has_nontemporal = (streamed)    \
-    }
+#define DESCRIBE(function, which, streamed) \
+    { .run = (function),                    \
+      .pattern = (which),                   \
+      .isa = VEC_ISA,                       \
+      .precision = REAL_PRECISION,          \
+      .features = VEC_FEATURES,             \
+      .vector_bits = VEC_BITS,              \
+      .has_nontemporal = (streamed) }
 
 const struct memory_kernel KERNEL_TABLE[] = {
     DESCRIBE(memory_add, PATTERN_ADD, VEC_HAS_STREAM),
@@ -197,5 +200,5 @@ const struct memory_kernel KERNEL_TABLE[] = {
     DESCRIBE(memory_scale, PATTERN_SCALE, VEC_HAS_STREAM),
     DESCRIBE(memory_triad, PATTERN_TRIAD, VEC_HAS_STREAM),
     DESCRIBE(memory_update, PATTERN_UPDATE, false),
-    { .run = NULL },
+    { .run = nullptr },
 };

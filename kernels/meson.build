@@ -43,8 +43,7 @@ kernel_parts = [static_library('chains', 'chains.c', c_args: kernel_args,
                                override_options: kernel_options)]
 tables = {'compute': '', 'memory': ''}
 foreach variant : variants
-  # An older compiler goes without the newest instructions.
-  foreach template : cc.has_multi_arguments(variant[4]) ? variant[2] : []
+  foreach template : variant[2]
     foreach bits : variant[3]
       table = '@0@_@1@_@2@'.format(template, variant[0], bits)
       tables += {template: tables[template] + ' X(@0@)'.format(table)}

@@ -46,7 +46,7 @@ enum pattern {
     PATTERN_COUNT
 };
 
-/* Each ends with NULL. */
+/* Each ends with nullptr. */
 extern const char *const isa_names[], *const precision_names[], *const op_names[];
 extern const char *const pattern_names[];
 

@@ -21,21 +21,21 @@ MEMORY_TABLES(DECLARE_MEMORY)
 
 const struct compute_kernel *kernel_compute_at(size_t index)
 {
-    static const struct compute_kernel *const tables[] = { COMPUTE_TABLES(ELEMENT) NULL };
+    static const struct compute_kernel *const tables[] = { COMPUTE_TABLES(ELEMENT) nullptr };
     for (size_t t = 0; tables[t]; t++)
         for (const struct compute_kernel *kernel = tables[t]; kernel->run; kernel++)
             if (index-- == 0)
                 return kernel;
-    return NULL;
+    return nullptr;
 }
 
 const struct memory_kernel *kernel_memory_at(size_t index)
 {
-    static const struct memory_kernel *const tables[] = { MEMORY_TABLES(ELEMENT) NULL };
-    const struct memory_kernel *table = NULL;
+    static const struct memory_kernel *const tables[] = { MEMORY_TABLES(ELEMENT) nullptr };
+    const struct memory_kernel *table = nullptr;
     if (index / PATTERN_COUNT < sizeof tables / sizeof tables[0])
         table = tables[index / PATTERN_COUNT];
-    return table ? &table[index % PATTERN_COUNT] : NULL;
+    return table ? &table[index % PATTERN_COUNT] : nullptr;
 }
 
 bool kernel_isa_runs(enum isa isa, uint32_t features)
@@ -52,7 +52,7 @@ static bool allows(unsigned mask, unsigned value) { return !mask || mask >> valu
 static const struct compute_kernel *widest_among(enum op op, enum precision precision,
                                                  uint32_t features, unsigned isas)
 {
-    const struct compute_kernel *kernel, *widest = NULL;
+    const struct compute_kernel *kernel, *widest = nullptr;
     for (size_t i = 0; (kernel = kernel_compute_at(i)); i++)
         if (kernel->op == op && kernel->precision == precision &&
             cpu_has(features, kernel->features) && allows(isas, kernel->isa))
@@ -68,7 +68,7 @@ const struct compute_kernel *kernel_widest(enum op op, enum precision precision,
 const struct compute_kernel *kernel_roof_among(enum precision precision, uint32_t features,
                                                unsigned isas, unsigned ops)
 {
-    const struct compute_kernel *kernel = NULL;
+    const struct compute_kernel *kernel = nullptr;
     for (int i = 0; !kernel && i < ROOF_OP_COUNT; i++)
         if (allows(ops, roof_ops[i]))
             kernel = widest_among(roof_ops[i], precision, features, isas);

@@ -14,6 +14,9 @@ optional_needs=(libcsv-dev:h=csv.h libzydis-dev:h=Zydis/Disassembler.h
     libiberty-dev:h=libiberty/demangle.h gnuplot-nox:bin=gnuplot fonts-liberation:deb)
 # shellcheck disable=SC2034
 build_needs=("${essential_needs[@]}" "${optional_needs[@]}")
+# The second compiler, which builds the sanitized program and the fuzzers.
+# shellcheck disable=SC2034
+clang_needs=(clang-22:bin=clang-22 libomp-22-dev:deb libclang-rt-22-dev:deb)
 
 # The names on Red Hat's family, where they differ from Debian's.
 declare -A red_hat_names=([libc6-dev]=glibc-devel [pkg-config]=pkgconf-pkg-config
@@ -92,8 +95,8 @@ need() {
 
 suggest_the_bundle() {
     cat >&2 <<END
-Without root, or on a system older than Debian 11, Ubuntu 22.04 or RHEL 9, use the bundle, which
-needs nothing installed, or build in a conda-forge environment. See $root/docs/installing.md.
+Without root, or on a system that has no GCC 16, use the bundle, which needs nothing installed, or
+build in a conda-forge environment. See $root/docs/installing.md.
 END
 }
 
@@ -118,6 +121,22 @@ need_to_build() {
         echo "Going on without some optional packages." >&2
         explain "${optional[@]}"
     fi
+}
+
+# environment FOLDER PACKAGE... Installs conda-forge's packages in the folder, unless they are there.
+environment() {
+    local folder=$1 conda log
+    shift
+    [ "$(cat "$folder/complete" 2>/dev/null)" != "$*" ] || return 0
+    conda=$(command -v micromamba || command -v mamba || command -v "${CONDA_EXE:-conda}") || {
+        echo "This needs micromamba, mamba or conda, to fetch conda-forge's compiler." >&2
+        exit 3
+    }
+    echo "Fetching conda-forge's packages into $folder" >&2
+    rm -rf "$folder"
+    log=$("$conda" create --yes --prefix "$folder" --override-channels --channel conda-forge "$@" 2>&1) ||
+        { tail -n 40 <<<"$log" >&2 && exit 3; }
+    echo "$*" >"$folder/complete"
 }
 
 # build FOLDER [MESON OPTION...]. Silent unless it has work to do, or fails.

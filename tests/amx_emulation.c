@@ -119,7 +119,7 @@ static bool start_emulating(void)
     if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && edx >> 24 & 1)
         return false;
     return sigaction(SIGILL, &(struct sigaction){ .sa_sigaction = emulate, .sa_flags = SA_SIGINFO },
-                     NULL) == 0;
+                     nullptr) == 0;
 }
 
 static const struct compute_kernel *amx(enum precision precision)
@@ -161,7 +161,7 @@ TEST(one_wrong_sum_fails_the_check)
     for (enum precision precision = FP16; precision < PRECISION_COUNT; precision++) {
         sound = amx(precision);
         struct compute_kernel broken = *sound;
-        struct registers in, out = { 0 };
+        struct registers in, out = {};
 
         check_seed(sound, &in);
         assert_false(check_live(sound, &out));

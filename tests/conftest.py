@@ -1,16 +1,11 @@
 """Every test that takes `build` or `roofline` runs once for each build that scripts/test made."""
 import json
-import os
 import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-
-# Before LLVM 17, a dlopened library's thread-local block that happens to start 16 bytes into a page
-# is taken to have a header, and the leak check crashes on it. Leaks are still found without this.
-os.environ["ASAN_OPTIONS"] = "intercept_tls_get_addr=0:" + os.environ.get("ASAN_OPTIONS", "")
 
 
 class Roofline:

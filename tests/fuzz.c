@@ -17,7 +17,7 @@
 
 static void report(const struct result *result)
 {
-    AUTO_DOCUMENT document = { 0 };
+    AUTO_DOCUMENT document = {};
     struct error err;
 
     sections_of_result(result, true, &document);
@@ -26,20 +26,20 @@ static void report(const struct result *result)
     AUTO_SCENE scene = scene_of_result(result);
     scene.with_source = true;
     for (const struct chart_kind *kind = chart_kinds; kind->name; kind++) {
-        AUTO_CHART chart = { 0 };
+        AUTO_CHART chart = {};
         if (chart_applies(kind, &scene) &&
             chart_build(kind, &scene, (struct chart_style){ .canvas = CANVAS_SLIDE }, &chart,
                         &err) &&
             layout_chart(&chart, &err))
             g_string_free(script_of_chart(&chart, FORMAT_SVG), true);
     }
-    g_string_free(page_of_scene(&scene, NULL, (struct chart_style){ 0 }), true);
+    g_string_free(page_of_scene(&scene, nullptr, (struct chart_style){}), true);
 }
 
 static void read_result(char *text)
 {
-    AUTO_RESULT result = { 0 };
-    if (load_text(text, &result, &(struct error){ 0 }))
+    AUTO_RESULT result = {};
+    if (load_text(text, &result, &(struct error){}))
         report(&result);
     load_skim(text);
 }
@@ -47,14 +47,14 @@ static void read_result(char *text)
 /* The text is tried as a points file, a config and a lengths file. */
 static void read_tables(const char *text)
 {
-    AUTO_RESULT result = { .estimate = { .model = { NULL, 2, 64, 256, 1, .tokens = 512 },
+    AUTO_RESULT result = { .estimate = { .model = { nullptr, 2, 64, 256, 1, .tokens = 512 },
                                          .tokens = 512,
                                          .weights = INT8,
                                          .peak_flops_per_second = 1e12,
                                          .efficiency = 0.4,
                                          .batch = 3 } };
     struct estimate *estimate = &result.estimate;
-    AUTO_LENGTHS lengths = { 0 };
+    AUTO_LENGTHS lengths = {};
     struct geometry model;
     struct error err;
 
@@ -63,7 +63,7 @@ static void read_tables(const char *text)
         estimate->model = model;
         estimate_complete(estimate);
         g_assert(estimate->documents_per_second > 0);
-    } else if (lengths_parse(text, NULL, &lengths, &err)) {
+    } else if (lengths_parse(text, nullptr, &lengths, &err)) {
         sizing_count_corpus(estimate, &lengths);
         sizing_time_corpus(estimate, &lengths);
         g_assert(estimate->corpus.padded_seconds >= 0.999 * estimate->corpus.unpadded_seconds);
@@ -77,15 +77,15 @@ static void read_typed(const char *text)
     struct product product;
     struct error err;
 
-    units_parse_stated_rate(text, &(struct stated_rate){ 0 }, &err);
-    units_parse_dram(text, &(struct dram){ 0 }, &err);
-    amounts_parse_count(text, &(double){ 0 }, &err);
-    amounts_parse_seconds(text, &(double){ 0 }, &err);
-    amounts_parse_per_second(text, &(double){ 0 }, &err);
-    cores_find(text, &(struct core_type){ 0 }, &err);
+    units_parse_stated_rate(text, &(struct stated_rate){}, &err);
+    units_parse_dram(text, &(struct dram){}, &err);
+    amounts_parse_count(text, &(double){}, &err);
+    amounts_parse_seconds(text, &(double){}, &err);
+    amounts_parse_per_second(text, &(double){}, &err);
+    cores_find(text, &(struct core_type){}, &err);
     products_identify(text, &product);
     if (products_find(text, &product, &err))
-        g_assert(products_chip(&product, &(struct chip){ 0 }, &err));
+        g_assert(products_chip(&product, &(struct chip){}, &err));
 }
 
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size);
@@ -100,7 +100,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
         read_tables(text);
     } else if (text_equal(parser, "typed")) {
         read_typed(text);
-        firmware_parse_dram(data, size, &(struct dram){ 0 });
+        firmware_parse_dram(data, size, &(struct dram){});
     } else {
         read_result(text);
     }

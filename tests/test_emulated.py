@@ -49,8 +49,13 @@ def arm(root):
     base = root / "build-arm64"
     if not (base / "build/roofline").exists():
         pytest.skip("scripts/build-arm64 has not been run")
-    libraries = f"LD_LIBRARY_PATH={base}/libraries/usr/lib/aarch64-linux-gnu"
-    return base / "build", ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-E", libraries, "-cpu"]
+    system = base / "tools/aarch64-conda-linux-gnu"
+    libraries = f"LD_LIBRARY_PATH={system}/lib:{base}/libraries/usr/lib/aarch64-linux-gnu"
+    return base / "build", ["qemu-aarch64", "-L", f"{system}/sysroot", "-E", libraries, "-cpu"]
+
+
+def arm_tool(build, name):
+    return build.parent / f"tools/bin/aarch64-conda-linux-gnu-{name}"
 
 
 @pytest.mark.parametrize("cpu, sve_bits, low", [
@@ -71,7 +76,7 @@ def test_aarch64_kernels_match_their_reference(arm, cpu, sve_bits, low):
 def test_aarch64_loops_have_their_declared_instructions_and_no_spill(arm):
     build, qemu = arm
     listing, _ = kernel_tests(*qemu, "cortex-a72", build / "tests/test_kernels")
-    check_compute_loops(build / "kernels", declared(listing), arm_kind, "aarch64-linux-gnu-objdump")
+    check_compute_loops(build / "kernels", declared(listing), arm_kind, arm_tool(build, "objdump"))
 
 
 def test_an_arm_core_is_known_by_its_midr_and_measured(arm):
@@ -87,7 +92,7 @@ def test_an_arm_core_is_known_by_its_midr_and_measured(arm):
 def test_aarch64_memory_loops_move_every_vector(arm, variant, bits):
     for element in (64, 32):
         check_memory_loops(arm[0] / "kernels" / f"libmemory_{variant}_{element}.a", bits or element,
-                           arm_accesses, variant.startswith("sve"), "aarch64-linux-gnu-objdump")
+                           arm_accesses, variant.startswith("sve"), arm_tool(arm[0], "objdump"))
 
 
 def test_arms_matrix_instructions_are_measured_beside_its_dot_products(arm):
@@ -104,7 +109,7 @@ def test_a_program_is_timed_and_its_markers_work_on_aarch64(arm, root, saved, co
     """The script starts a second emulator, since the first cannot start an AArch64 program."""
     build, qemu = arm
     compile_(root / "scripts/benchmarks/markers.c", "-O2", "-DPAIRS=300000",
-             compiler="aarch64-linux-gnu-gcc")
+             compiler=arm_tool(build, "gcc"))
     Path("emulate").write_text(f"#!/bin/sh\nexec {shlex.join(qemu)} max ./a.out stated\n")
     Path("emulate").chmod(0o755)
     done = subprocess.run([*qemu, "max", build / "roofline", "profile", "--json", "--machine",

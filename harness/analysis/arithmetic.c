@@ -37,7 +37,7 @@ static void conclude(struct claim *claim, const struct claim_request *request, d
 static const struct peak_row *best_peak(const struct result *result,
                                         const struct claim_request *request)
 {
-    const struct peak_row *nearest = NULL;
+    const struct peak_row *nearest = nullptr;
     for (size_t i = 0; i < G_N_ELEMENTS(preferred_clocks); i++) {
         EACH (row, result->peak) {
             if (row->precision != request->precision || row->clock != preferred_clocks[i])
@@ -52,7 +52,7 @@ static const struct peak_row *best_peak(const struct result *result,
     return nearest;
 }
 
-/* Sets the likely cause, and gives the peak that the mistake was made in. NULL if none fits. */
+/* Sets the likely cause, and gives the peak that the mistake was made in. nullptr if none fits. */
 static const struct peak_row *find_mistake(struct result *result,
                                            const struct claim_request *request)
 {
@@ -65,7 +65,7 @@ static const struct peak_row *find_mistake(struct result *result,
         if (result->claim.likely_cause)
             return row;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A claim between the base and the boost peak may rest on a clock that the datasheet lacks. */

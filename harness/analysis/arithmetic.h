@@ -5,7 +5,7 @@
 #include "analysis/request.h"
 
 /* A clock is rated to two or three digits, so a claim may be this far from the formula. */
-#define ARITHMETIC_TOLERANCE 0.005
+constexpr double ARITHMETIC_TOLERANCE = 0.005;
 
 /* Fills in result->claim. A claim holds only if it is neither too high nor too low. The result must
  * have a peak of the claim's kind. */

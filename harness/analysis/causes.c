@@ -45,7 +45,7 @@ static void weigh_core_types(const struct peak_row *peak, struct facts *facts)
 static struct facts gather_facts(const struct result *result, const struct peak_row *peak)
 {
     const struct machine *machine = &result->machine;
-    const char *type_name = peak->terms.count ? peak->terms.items[0].core_type : NULL;
+    const char *type_name = peak->terms.count ? peak->terms.items[0].core_type : nullptr;
     struct facts facts = {
         .vector_bits = (int)(peak_term(peak, "lanes") * precision_bits[peak->precision]),
         .sockets = machine->cores ? machine->packages : peak_term(peak, "sockets"),
@@ -159,7 +159,7 @@ struct mistakes causes_find(const struct result *result, const struct peak_row *
           "a unit that is a thousand times too small, or a point that was meant to mark "
           "thousands" },
     };
-    struct mistakes found = { 0 };
+    struct mistakes found = {};
 
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
         if (!usual[i].possible || !causes_reproduces(request, correct * usual[i].ratio))

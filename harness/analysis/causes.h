@@ -6,7 +6,7 @@
 
 /* The mistakes that turn a true peak into the claimed figure. */
 struct mistakes {
-    const char *text;  /* names every one that fits; NULL if none does */
+    const char *text;  /* names every one that fits; nullptr if none does */
     double ratio;      /* what the first of them multiplies the peak by */
     bool counts_cores; /* one of them is in the count of cores, not in what a core does */
 };

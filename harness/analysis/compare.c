@@ -37,7 +37,7 @@ const struct ratio *compare_regression(const struct result *pair)
     EACH (row, pair->ratios)
         if (is_far_lower(row) && !row->placed_differently)
             return row;
-    return NULL;
+    return nullptr;
 }
 
 /* Says what the host's placement of a guest's CPUs means for the DRAM roof in `row`. */
@@ -63,7 +63,7 @@ static void explain_placement(const struct ratio *row, const struct roofs *a, co
 /* Another tool's kernel may only resemble ours. */
 static const char *own_kernel(const struct memory_row *row, char letter)
 {
-    const char *name = row->label ? strstr(row->label, ", ") : NULL;
+    const char *name = row->label ? strstr(row->label, ", ") : nullptr;
     return name && !strstr(text_key(name), pattern_names[row->kernel])
                ? text_format(" (%c: %s)", letter, name + 2)
                : "";
@@ -122,7 +122,7 @@ static bool select_threads(const struct result *result, struct view view, int th
 {
     struct roofs found;
     view.threads = threads;
-    if (!threads || !roofs_select(result, view, &found, &(struct error){ 0 }))
+    if (!threads || !roofs_select(result, view, &found, &(struct error){}))
         return false;
     *roofs = found;
     return true;
@@ -156,7 +156,7 @@ bool compare_pair(const struct result *first, const struct result *second, struc
         compare_teams(&a, &b, view.precision, out);
     for (size_t i = alike ? main_team : 0; i < out->ratios.count; i++)
         out->ratios.items[i].is_judged = false;
-    out->regressed = compare_regression(out) != NULL;
+    out->regressed = compare_regression(out) != nullptr;
     if (first->profile.program && second->profile.program)
         result_warn(out, text_format("This compares the machines' roofs, not the programs, which "
                                      "took %.3g s (A) and %.3g s (B). To see both programs' loops, "
@@ -172,7 +172,10 @@ const struct ratio *compare_in_doubt(const struct result *pair)
     EACH (row, pair->ratios)
         if (!pair->regressed && ((row->disturbed && row->is_judged) || is_far_lower(row)))
             return row;
-    return NULL;
+    return nullptr;
 }
 
-bool compare_is_inconclusive(const struct result *pair) { return compare_in_doubt(pair) != NULL; }
+bool compare_is_inconclusive(const struct result *pair)
+{
+    return compare_in_doubt(pair) != nullptr;
+}

@@ -12,11 +12,11 @@
 bool compare_pair(const struct result *first, const struct result *second, struct view view,
                   struct result *out, struct error *err);
 
-/* The first main roof that is lower in the second result by enough to count; or NULL. */
+/* The first main roof that is lower in the second result by enough to count; or nullptr. */
 const struct ratio *compare_regression(const struct result *pair);
 
 /* Where there is no regression, a main roof that could hide one: it is disturbed, or it is lower
- * but the CPUs were placed differently. Otherwise NULL. */
+ * but the CPUs were placed differently. Otherwise nullptr. */
 const struct ratio *compare_in_doubt(const struct result *pair);
 
 bool compare_is_inconclusive(const struct result *pair);

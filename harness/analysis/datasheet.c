@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The datasheet's cores that correspond to one of the machine's types. NULL if there are none. */
+/* The datasheet's cores that correspond to one of the machine's types. nullptr if there are none.
+ */
 static const struct peak_part *rated_part(const struct chip *sheet, const struct chip *machine,
                                           int index)
 {
@@ -14,9 +15,9 @@ static const struct peak_part *rated_part(const struct chip *sheet, const struct
     if (sheet->part_count == 1)
         return &sheet->parts[0];
     if (strstr(type->name, "(no L3)")) /* The table has no clocks for low-power cores. */
-        return NULL;
+        return nullptr;
     const bool fastest = index == 0 && !(type->flags & CORE_EFFICIENCY);
-    return fastest ? &sheet->parts[0] : index <= 1 ? &sheet->parts[1] : NULL;
+    return fastest ? &sheet->parts[0] : index <= 1 ? &sheet->parts[1] : nullptr;
 }
 
 void datasheet_rate_cores(const struct chip *sheet, struct chip *machine)
@@ -106,7 +107,7 @@ static void check_cores(struct result *result, const struct product *product, in
         settle(check, CHECK_NOT_JUDGED,
                "A virtual machine sees only the cores that its host gives it.");
     else
-        settle_shortfall(check, NULL, product->cores.unconfirmed || product->e_cores.unconfirmed,
+        settle_shortfall(check, nullptr, product->cores.unconfirmed || product->e_cores.unconfirmed,
                          text_format("The system shows %s, where the datasheet has %d.",
                                      text_count(present, "core"), sockets * each));
 }
@@ -167,11 +168,11 @@ static void check_matrix_unit(struct result *result, const struct product *produ
     if (!usable && result->machine.virtual_machine)
         settle(check, CHECK_NOT_JUDGED, "A virtual machine's host may hide AMX from it.");
     else if (!usable)
-        settle_shortfall(check, NULL, product->amx.unconfirmed,
+        settle_shortfall(check, nullptr, product->amx.unconfirmed,
                          "AMX cannot be used here. It needs Linux 5.16 or later.");
 }
 
-/* The type of core that came lowest against its base clock. `part` is NULL if none has one. */
+/* The type of core that came lowest against its base clock. `part` is nullptr if none has one. */
 struct lowest_clock {
     const struct peak_part *part;
     double hz;
@@ -179,7 +180,7 @@ struct lowest_clock {
 
 static struct lowest_clock lowest_clock(const struct datasheet_evidence *evidence, bool scalar)
 {
-    struct lowest_clock lowest = { 0 };
+    struct lowest_clock lowest = {};
     double least = INFINITY;
 
     for (int p = 0; p < evidence->chip->part_count; p++) {
@@ -218,7 +219,7 @@ static void check_clock(struct result *result, const struct datasheet_evidence *
 
     if (!judged.part) {
         const bool rated = evidence->chip->parts[0].clock_hz[CLOCK_BASE] > 0;
-        settle(add_check(result, "clock", rated ? "a base clock" : "unknown", NULL),
+        settle(add_check(result, "clock", rated ? "a base clock" : "unknown", nullptr),
                rated ? CHECK_INCONCLUSIVE : CHECK_NOT_JUDGED,
                rated ? "The clock could not be measured."
                      : "The table has no base clock for this processor.");
@@ -240,7 +241,7 @@ static void check_clock(struct result *result, const struct datasheet_evidence *
                "The virtual CPUs move between types of core that have different base clocks.");
     else if (is_below_base(judged))
         settle_shortfall(check, evidence->scalar ? evidence->scalar : &evidence->vector->run,
-                         strstr(source, "unconfirmed") != NULL,
+                         strstr(source, "unconfirmed") != nullptr,
                          text_format("The clock fell below its base: the %s held %.2f GHz "
                                      "under %s load, and are rated for %.2f GHz%s.",
                                      cores, judged.hz / 1e9, load, base_ghz, origin));
@@ -269,7 +270,7 @@ static void check_memory(struct result *result, const struct datasheet_evidence 
                   found > 0 ? units_rate(found, "B/s") : "not measured");
 
     if (ceiling == 0 || !evidence->memory) {
-        settle(check, CHECK_NOT_JUDGED, NULL);
+        settle(check, CHECK_NOT_JUDGED, nullptr);
         return;
     }
     if (found > ceiling) {

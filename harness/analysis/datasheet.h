@@ -5,11 +5,11 @@
 #include "model/products.h"
 
 /* Spread-spectrum clocking takes up to 0.5% off every clock, and the probe is about as exact. */
-#define DATASHEET_CLOCK_TOLERANCE 0.01
+constexpr double DATASHEET_CLOCK_TOLERANCE = 0.01;
 
 /* With half of its vector units, a core reaches at most 50% of its rated flops a cycle. The line is
  * drawn well above that, and well below what a healthy core reaches. */
-#define DATASHEET_SHARE_OF_UNITS 0.7
+constexpr double DATASHEET_SHARE_OF_UNITS = 0.7;
 
 /* Gives the machine's cores the clocks that the datasheet rates them for. `sheet` is the product's
  * chip. A clock that the datasheet lacks stays as the system reported it. */
@@ -27,7 +27,7 @@ struct datasheet_evidence {
     /* A run of scalar code straight after that, if datasheet_needs_scalar_run() asked for one. */
     const struct conditions *scalar;
     double scalar_hz[PEAK_MAX_PARTS];
-    const struct memory_row *memory; /* the fastest on DRAM; NULL if none could be measured */
+    const struct memory_row *memory; /* the fastest on DRAM; nullptr if none could be measured */
     bool modules_stated;             /* result->dram_peak is what the user says is fitted */
 };
 

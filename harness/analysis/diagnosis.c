@@ -10,7 +10,7 @@ enum { MOST_DIAGNOSED = 100 };
 
 static void set_bound(const struct result *result, struct region *region)
 {
-    region->bound = NULL;
+    region->bound = nullptr;
     const struct limit limit = limit_of(result, region);
     region->bound = limit.bound;
     region->roof_flops_per_second = limit.flops_per_second;
@@ -92,7 +92,7 @@ static void diagnose(struct result *result, struct region *region)
     struct region *caller = profile_caller(profile, region);
     const bool has_evidence = can_be_diagnosed(result, region);
     const struct loop_finding own =
-        has_evidence ? finding_of(result, region) : (struct loop_finding){ 0 };
+        has_evidence ? finding_of(result, region) : (struct loop_finding){};
 
     if (has_evidence)
         record(&own, profile, region);
@@ -100,7 +100,7 @@ static void diagnose(struct result *result, struct region *region)
         return;
     const struct loop_finding callers = finding_of(result, caller);
     if (!(has_evidence && own.cause == LOOP_UNOPTIMISED) &&
-        is_the_callers_fault(has_evidence ? &own : NULL, &callers))
+        is_the_callers_fault(has_evidence ? &own : nullptr, &callers))
         record(&callers, profile, caller);
     else if (!has_evidence || !is_foreign(region) || profile_is_hot(profile, caller) ||
              callers.callees.longest != region)

@@ -12,10 +12,10 @@ double estimate_products_peak(const struct estimate *estimate, enum precision we
     return own > 0 ? own : estimate->peak_flops_per_second;
 }
 
-/* The used row whose batch is nearest to that one, by their ratio; NULL if none is used. */
+/* The used row whose batch is nearest to that one, by their ratio; nullptr if none is used. */
 static const struct measured_batch *nearest_used(const struct estimate *estimate, int batch)
 {
-    const struct measured_batch *nearest = NULL;
+    const struct measured_batch *nearest = nullptr;
     EACH (row, estimate->measured)
         if (row->used && (!nearest || fabs(log((double)row->batch / batch)) <
                                           fabs(log((double)nearest->batch / batch))))
@@ -94,7 +94,7 @@ void estimate_complete(struct estimate *estimate)
     estimate->tokens_per_second = estimate->documents_per_second * estimate->tokens;
 
     g_free(estimate->batches.items);
-    estimate->batches.items = NULL;
+    estimate->batches.items = nullptr;
     estimate->batches.count = 0;
     add_batch(estimate, estimate->batch);
     for (size_t i = 0; i < G_N_ELEMENTS(usual_batches); i++)

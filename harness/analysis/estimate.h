@@ -7,7 +7,7 @@
 /* The share of the weights' time in fp32 that faster products do not shorten: the activation, the
  * norms, and converting to and from the lower precision. It is fitted to ONNX Runtime's int8 models
  * on Zen 5; docs/benchmarks.md has the figures. */
-#define UNSHORTENED_SHARE 0.16
+constexpr double UNSHORTENED_SHARE = 0.16;
 
 /* The peak of the products with weights of that precision: its own if known, or else fp32's. */
 double estimate_products_peak(const struct estimate *estimate, enum precision weights);

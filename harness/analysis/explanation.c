@@ -9,14 +9,14 @@
 #include <math.h>
 
 /* From this share on, the unused part of the lines that a loop fetches is worth a remark. */
-static const double MUCH_UNUSED = 0.5;
+constexpr double MUCH_UNUSED = 0.5;
 
 static const char *ruled_out(const struct loop_finding *finding)
 {
     enum { LISTED = 3 };
     const struct region *region = finding->region;
     struct needs needs = finding->needs;
-    const char *list = NULL;
+    const char *list = nullptr;
 
     for (int listed = 0; listed < LISTED; listed++) {
         enum resource largest = 0;
@@ -74,7 +74,7 @@ static struct advice_parts for_unknown(const struct loop_finding *finding)
             "%s It also takes long steps through memory, and never uses %.0f%% of the bytes that "
             "it fetches from L2. So try interchanging or blocking the loops; the gain is unknown.",
             seen, 100 * unused);
-    return (struct advice_parts){ seen, NULL };
+    return (struct advice_parts){ seen, nullptr };
 }
 
 static const char *gain_words(const struct loop_finding *finding, double program_gain)

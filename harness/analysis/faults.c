@@ -19,7 +19,7 @@ static void mark_level(struct result *result, const struct conditions *team, enu
 static void check_order(struct result *result, const struct conditions *team)
 {
     const struct roofs roofs = roofs_of_team(result, team, FP64);
-    const struct memory_row *nearer = NULL;
+    const struct memory_row *nearer = nullptr;
 
     for (int level = 0; level < LEVEL_COUNT; level++) {
         const struct memory_row *row =
@@ -72,7 +72,7 @@ void faults_drop_disproved_pin_rate(struct result *result)
                     text_format("The memory was described as having a pin rate of %s GB/s, but it "
                                 "is faster than that. Give its real layout with --memory.",
                                 units_figure(result->dram_peak.bytes_per_second / 1e9)));
-        result->dram_peak = (struct dram_peak){ 0 };
+        result->dram_peak = (struct dram_peak){};
     }
 }
 
@@ -110,7 +110,7 @@ static bool serves_as_roof(const struct result *result, const struct memory_row 
 
 void faults_warn_of_saved_roofs(struct result *result)
 {
-    const char *reason = NULL;
+    const char *reason = nullptr;
     EACH (row, result->memory)
         if (row->run.quality == QUALITY_DISTURBED && serves_as_roof(result, row))
             reason = result_reason(&row->run);

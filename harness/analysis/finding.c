@@ -24,26 +24,27 @@ const char *const loop_cause_names[LOOP_CAUSE_COUNT] = {
 };
 
 /* Shares of the measured time. docs/diagnosis.md gives the rules that use them. */
-static const double MOST = 0.5;       /* a need this large explains the time */
-static const double LARGE_PART = 0.3; /* one this large does, if the others make up NEARLY_ALL */
-static const double NEARLY_ALL =
-    0.7; /* no fix elsewhere could gain much beside a need this large */
+constexpr double MOST = 0.5;       /* a need this large explains the time */
+constexpr double LARGE_PART = 0.3; /* one this large does, if the others make up NEARLY_ALL */
+constexpr double NEARLY_ALL = 0.7; /* no fix elsewhere could gain much beside a need this large */
 
 /* Two needs are as large as each other from this ratio on. */
-static const double AS_LARGE = 0.9;
+constexpr double AS_LARGE = 0.9;
 
 /* Traffic is called wasted from this share on. A 2D stencil that loses its rows wastes 0.4. */
-static const double MUCH_WASTE = 0.3;
+constexpr double MUCH_WASTE = 0.3;
 /* Threads with equal work still differ by a fifth or so, since cores and their neighbours do. */
-static const double UNEVEN = 1.35;
+constexpr double UNEVEN = 1.35;
 /* Below this many iterations, starting a loop costs about as much as running it. Below the second
  * number, a mispredicted exit can. */
-static const double FEW_TRIPS = 8, SOME_TRIPS = 24;
+constexpr double FEW_TRIPS = 8;
+constexpr double SOME_TRIPS = 24;
 /* A function that returns within this many cycles is too short to work efficiently by itself. */
-static const double SHORT_CALL_CYCLES = 400;
+constexpr double SHORT_CALL_CYCLES = 400;
 
 /* The kernel takes up to this long to supply a page. */
-static const double PAGE_BYTES = 4096, PAGE_FAULT_SECONDS = 5e-6;
+constexpr double PAGE_BYTES = 4096;
+constexpr double PAGE_FAULT_SECONDS = 5e-6;
 
 static bool is_memory(enum resource resource)
 {
@@ -66,7 +67,7 @@ static enum resource largest_of(const struct needs *needs, enum resource first, 
 
 static struct callees callees_of(const struct profile *profile, const struct region *region)
 {
-    struct callees callees = { 0 };
+    struct callees callees = {};
     if (!region->calls)
         return callees;
     EACH (other, profile->regions) {

@@ -40,7 +40,7 @@ enum obstacle {
 
 /* What a loop's calls cost. */
 struct callees {
-    const struct region *longest;    /* NULL if none is known */
+    const struct region *longest;    /* nullptr if none is known */
     double cpu_seconds, seconds;     /* of all of them */
     bool is_library, is_mathematics; /* the longest is in another module; in libm */
 };

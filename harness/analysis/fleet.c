@@ -9,7 +9,8 @@
 #include <math.h>
 
 /* The second holds however widely a group varies, as it does when half of it is faulty. */
-static const double DEVIATIONS = 5, SURE_SHORTFALL = 0.25;
+constexpr double DEVIATIONS = 5;
+constexpr double SURE_SHORTFALL = 0.25;
 
 const char *fleet_rule(void)
 {
@@ -20,7 +21,7 @@ const char *fleet_rule(void)
                        100 * LEAST_SHORTFALL(FIGURE_BANDWIDTH), 100 * SURE_SHORTFALL);
 }
 
-/* NULL unless --isa left out the machine's widest. */
+/* nullptr unless --isa left out the machine's widest. */
 static const char *narrowed_isa(const struct result *result)
 {
     int widest = -1, offered = -1;
@@ -31,14 +32,14 @@ static const char *narrowed_isa(const struct result *result)
     EACH (row, result->compute)
         if (row->isa != ISA_AMX)
             widest = MAX(widest, (int)row->isa);
-    return widest >= 0 && widest < offered ? isa_names[widest] : NULL;
+    return widest >= 0 && widest < offered ? isa_names[widest] : nullptr;
 }
 
 /* A result of `verify` is not like one of short samples, nor a short window like a long one. */
 static const char *window_of(const struct result *result)
 {
     if (!text_equal(result->command, "verify"))
-        return NULL;
+        return nullptr;
     return result->claim.seconds >= SUSTAINED_SECONDS ? "sustained" : "verified in a burst";
 }
 
@@ -50,12 +51,12 @@ static const char *group_of(const struct roofs *roofs)
     const int threads = roofs->team->threads;
     const char *const parts[] = {
         machine->microarchitecture,
-        !threads ? NULL
+        !threads ? nullptr
         : result->source
             ? text_count(threads, "thread")
             : text_format("%d of %d cores", threads, MAX(machine->cores_present, threads)),
         narrowed_isa(result),
-        roofs->precision == FP64 ? NULL : precision_names[roofs->precision],
+        roofs->precision == FP64 ? nullptr : precision_names[roofs->precision],
         window_of(result),
     };
     const char *name = machine->cpu ? machine->cpu : result->source ? result->source : "unnamed";
@@ -67,11 +68,11 @@ static const char *group_of(const struct roofs *roofs)
 
 static const char *disturbed(const char *what, const struct conditions *run)
 {
-    return run->quality == QUALITY_CLEAN ? NULL
+    return run->quality == QUALITY_CLEAN ? nullptr
                                          : text_format("%sdisturbed: %s", what, result_reason(run));
 }
 
-/* Another tool's row is marked only if that run failed its own check. NULL if none did. */
+/* Another tool's row is marked only if that run failed its own check. nullptr if none did. */
 static const char *failed_check(const struct result *result)
 {
     EACH (row, result->compute)
@@ -80,7 +81,7 @@ static const char *failed_check(const struct result *result)
     EACH (row, result->memory)
         if (row->label && row->run.quality != QUALITY_CLEAN)
             return result_reason(&row->run);
-    return NULL;
+    return nullptr;
 }
 
 struct host fleet_host(const struct result *result, const char *path)
@@ -109,7 +110,8 @@ struct host fleet_host(const struct result *result, const char *path)
     host.skipped = compute ? disturbed("", &compute->run)
                    : dram  ? disturbed("", &dram->run)
                            : "it has neither a compute nor a DRAM roof";
-    host.partly_skipped = dram && !host.skipped ? disturbed("its DRAM roof is ", &dram->run) : NULL;
+    host.partly_skipped =
+        dram && !host.skipped ? disturbed("its DRAM roof is ", &dram->run) : nullptr;
     return host;
 }
 
@@ -125,7 +127,7 @@ double fleet_figure(const struct host *host, enum figure_kind figure)
  * cloned virtual machines do. */
 static real_list votes_of(const struct host *hosts, size_t count, enum figure_kind figure)
 {
-    real_list all = { 0 }, each = { 0 };
+    real_list all = {}, each = {};
     for (size_t i = 0, first = 0; i < count; i++) {
         if (fleet_figure(&hosts[i], figure) > 0)
             *LIST_ADD(all) = fleet_figure(&hosts[i], figure);
@@ -189,7 +191,7 @@ static void judge_host(struct result *fleet, struct host *host, const double *me
 /* A guest's bandwidth is judged only if its CPUs were as far apart as is usual in its group. */
 static void leave_out_unlike_bandwidths(struct host *hosts, size_t count)
 {
-    real_list times = { 0 };
+    real_list times = {};
     for (size_t i = 0; i < count; i++)
         if (hosts[i].least_handover_seconds > 0)
             *LIST_ADD(times) = hosts[i].least_handover_seconds;

@@ -4,22 +4,23 @@
 
 /* Compiled loops reach about this much of what limits them, and vectorised ones a little less,
  * since their ends and their alignment cost more. */
-static const double EFFICIENCY = 0.85, VECTOR_EFFICIENCY = 0.7;
+constexpr double EFFICIENCY = 0.85;
+constexpr double VECTOR_EFFICIENCY = 0.7;
 /* A core keeps 10 to 24 misses of L1 under way, so overlapping them gains no more than this. */
-static const double MOST_BY_OVERLAP = 16;
+constexpr double MOST_BY_OVERLAP = 16;
 /* Where the fix gives quite another loop, the old one's counts cannot promise more than this. */
-static const double MOST_BY_REWRITING = 8;
+constexpr double MOST_BY_REWRITING = 8;
 /* A function that takes less than this many empty calls is mostly overhead. */
-static const double MOSTLY_OVERHEAD = 4;
+constexpr double MOSTLY_OVERHEAD = 4;
 /* Where only a mispredicted exit might explain the time, the rest of it may well remain. */
-static const double MOST_IF_UNEXPLAINED = 2;
+constexpr double MOST_IF_UNEXPLAINED = 2;
 /* Code without branches does the work of both sides. */
-static const double BOTH_SIDES = 1.5;
+constexpr double BOTH_SIDES = 1.5;
 /* glibc's vector functions do more work for each number than its scalar ones, which use tables. */
-static const double VECTOR_LIBRARY_EFFICIENCY = 0.6;
+constexpr double VECTOR_LIBRARY_EFFICIENCY = 0.6;
 
 /* A gain is an estimate, so one figure can stand for a range that is narrower than this. */
-static const double WIDE_RANGE = 1.5;
+constexpr double WIDE_RANGE = 1.5;
 
 static double largest_need(const struct needs *needs, enum resource first, enum resource last)
 {
@@ -125,7 +126,7 @@ static double gain_without_calls(const struct loop_finding *finding)
     if (callees->is_library)
         return 0;
     /* Inlining surely saves the calls. A function that only computes may then be vectorised too. */
-    const struct loop_evidence *callee = callees->longest ? &callees->longest->evidence : NULL;
+    const struct loop_evidence *callee = callees->longest ? &callees->longest->evidence : nullptr;
     if (callee && callee->instructions > 0 && callee->calls == 0 &&
         (callee->branches == 0 || all < MOSTLY_OVERHEAD * region->evidence.calls * costs->call))
         return fmin(all / without_overhead(finding, may_vectorise(&region->evidence)),

@@ -38,7 +38,7 @@ static int datasheet_cores(const struct machine *machine)
 /* A calculation that gives the claimed figure: a known clock, a known count of cores, and perhaps a
  * mistake. */
 struct reading {
-    const struct peak_row *peak; /* of the cores that ran; NULL if no calculation fits */
+    const struct peak_row *peak; /* of the cores that ran; nullptr if no calculation fits */
     double rate, clock_hz;       /* the row's, unless the user stated the clock */
     double cores;
     struct mistakes mistakes;
@@ -59,7 +59,7 @@ static bool fits(const struct result *result, const struct claim_request *reques
         reading->cores = request->cores ? used : counts[i];
         if (with_mistake)
             reading->mistakes = causes_find(result, reading->peak, correct, request);
-        if (with_mistake ? reading->mistakes.text != NULL : causes_reproduces(request, correct))
+        if (with_mistake ? reading->mistakes.text != nullptr : causes_reproduces(request, correct))
             return true;
     }
     return false;
@@ -88,7 +88,7 @@ static struct reading read_claim(const struct result *result, const struct claim
                 return reading;
         }
     }
-    return (struct reading){ 0 };
+    return (struct reading){};
 }
 
 static void explain_by_reading(struct claim *claim, const struct claim_request *request,
@@ -280,7 +280,7 @@ static void judge_unscaled(struct claim *claim, int used, int claim_cores)
     claim->claimed = claim->stated;
     if (used < claim_cores && claim->measured >= claim->required) {
         claim->verdict = VERDICT_MET;
-        claim->reason = NULL;
+        claim->reason = nullptr;
         return;
     }
     claim->verdict = VERDICT_INCONCLUSIVE;
@@ -295,7 +295,7 @@ static const char *bandwidth_cause(const struct result *result, const struct cla
     const struct dram_peak *dram = &result->dram_peak;
 
     if (dram->bytes_per_second == 0)
-        return NULL;
+        return nullptr;
     if (request->kind == CLAIM_MEASURED && causes_reproduces(request, dram->bytes_per_second))
         return "the memory's pin rate quoted as a measured figure";
     if (result->claim.claimed * (1 - request->tolerance) > dram->bytes_per_second)
@@ -303,7 +303,7 @@ static const char *bandwidth_cause(const struct result *result, const struct cla
                            units_rate(dram->bytes_per_second, "B/s"),
                            text_count(dram->channels, "channel"), dram->transfers_per_second / 1e6,
                            dram->source);
-    return NULL;
+    return nullptr;
 }
 
 /* No machine exceeds its own pin rate, and datasheets give that of one socket. */

@@ -5,10 +5,10 @@
 #include <math.h>
 
 /* A student's timer and the roofs differ by about this much. */
-static const double MARGIN = 1.05;
+constexpr double MARGIN = 1.05;
 
 struct headroom {
-    const char *roof; /* a level, "compute", or "FMA+add"; NULL without roofs */
+    const char *roof; /* a level, "compute", or "FMA+add"; nullptr without roofs */
     double fraction;  /* of that roof */
     bool above;       /* every roof, by more than they vary */
 };
@@ -18,7 +18,7 @@ struct roofs headroom_roofs_in(struct roofs roofs, enum model model)
     if (model != MODEL_CACHE_AWARE)
         roofs = roofs_for_traffic(roofs);
     for (int level = 0; level < LEVEL_DRAM && model == MODEL_CLASSIC; level++)
-        roofs.memory[level] = NULL;
+        roofs.memory[level] = nullptr;
     return roofs;
 }
 
@@ -27,10 +27,10 @@ static struct headroom headroom_of(const struct roofs *roofs, double intensity,
                                    double flops_per_second)
 {
     const double ceiling = roofs->compute ? roofs->compute->flops_per_second : INFINITY;
-    struct headroom found = { roofs->compute ? "compute" : NULL, flops_per_second / ceiling,
+    struct headroom found = { roofs->compute ? "compute" : nullptr, flops_per_second / ceiling,
                               false };
     double slope = INFINITY;
-    const char *fastest = NULL; /* the level of that slope */
+    const char *fastest = nullptr; /* the level of that slope */
 
     for (int level = LEVEL_DRAM; level >= 0; level--) {
         if (!roofs->memory[level])
@@ -72,7 +72,7 @@ bool headroom_judge_points(struct result *result, struct view view, enum model m
     /* For each precision, the roofs of each number of threads, so that each is looked up once. */
     g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     for (int i = -1; i < PRECISION_COUNT; i++)
-        g_ptr_array_add(known, g_hash_table_new_full(NULL, NULL, NULL, g_free));
+        g_ptr_array_add(known, g_hash_table_new_full(nullptr, nullptr, nullptr, g_free));
 
     EACH (point, result->points) {
         struct view own = view;

@@ -14,7 +14,7 @@ static const double usual_lowest = 0.6, usual_highest = 0.95;
 static const struct peak_row *first_known(const struct result *result,
                                           const enum clock_kind *clocks)
 {
-    const struct peak_row *row = NULL;
+    const struct peak_row *row = nullptr;
     for (; !row && *clocks != CLOCK_KIND_COUNT; clocks++)
         row = peak_find(result, FP64, *clocks);
     return row;
@@ -100,7 +100,7 @@ bool hpl_can_compare(const struct result *sustained, const struct result *log)
 bool hpl_compare(const struct result *sustained, const struct result *log, int nodes,
                  struct result *out, struct error *err)
 {
-    const struct compute_row *held = sustained->compute.items, *best = NULL;
+    const struct compute_row *held = sustained->compute.items, *best = nullptr;
 
     if (held->precision != FP64)
         return BAD_INPUT(err, "HPL runs in fp64, but verify measured %s; run verify in fp64",

@@ -5,7 +5,9 @@
 #include <math.h>
 
 /* Each level is at least twice as slow as the last. A TLB's reach costs far less. */
-static const double RISING = 1.25, RISEN = 1.8, FLAT = 1.15;
+constexpr double RISING = 1.25;
+constexpr double RISEN = 1.8;
+constexpr double FLAT = 1.15;
 
 struct curve {
     real_list bytes, seconds;
@@ -50,7 +52,7 @@ static void find_in(const struct curve *curve, struct result *result)
 
 void knees_find(struct result *result)
 {
-    struct curve curve = { 0 };
+    struct curve curve = {};
     double best = 0;
 
     EACH (row, result->sweep) {

@@ -5,14 +5,15 @@
 
 #include <math.h>
 
-const char *const model_names[] = { "levels", "classic", "cache-aware", NULL };
+const char *const model_names[] = { "levels", "classic", "cache-aware", nullptr };
 
 /* A loop's time and the roofs each vary by a few percent from run to run. */
-static const double BEATS_ROOF = 1.1;
+constexpr double BEATS_ROOF = 1.1;
 /* Traffic below these shares of the loop's own bytes and of the roof is none to speak of. */
-static const double NEGLIGIBLE_BYTES = 0.005, NEGLIGIBLE_ROOF = 0.02;
+constexpr double NEGLIGIBLE_BYTES = 0.005;
+constexpr double NEGLIGIBLE_ROOF = 0.02;
 /* At this share of a roof, a level whose traffic is unknown could not be much nearer. */
-static const double SURELY_NEAREST = 0.7;
+constexpr double SURELY_NEAREST = 0.7;
 
 enum precision limit_precision(const struct region *region)
 {
@@ -44,7 +45,7 @@ static void scale_from(struct scaling *scaling, const struct conditions *team, d
 static team_rows usual_teams(const struct result *result)
 {
     team_rows teams = roofs_teams(result);
-    const char *fastest_type = teams.count ? teams.items[0]->core_type : NULL;
+    const char *fastest_type = teams.count ? teams.items[0]->core_type : nullptr;
     size_t kept = 0;
     EACH (team, teams)
         if ((*team)->scope != SCOPE_REMOTE && (*team)->scope != SCOPE_SMT &&
@@ -138,7 +139,7 @@ static struct level_use use_of(const struct result *result, const struct region 
                                enum level level, double threads)
 {
     const struct traffic *traffic = &region->traffic;
-    struct level_use use = { 0 };
+    struct level_use use = {};
 
     if (level == LEVEL_L1 && region->bytes > 0)
         use = (struct level_use){ TRAFFIC_VALUE, region->bytes, region->bytes,
@@ -289,14 +290,14 @@ struct limit limit_of(const struct result *result, const struct region *region)
     limit.fraction = fraction;
     limit.flops_per_second = region->flops_per_second / fraction;
     limit.bytes_per_second = limit.is_compute ? 0 : nearest->roof_bytes_per_second;
-    limit.beaten = fraction > BEATS_ROOF ? why_beaten(&limit) : NULL;
+    limit.beaten = fraction > BEATS_ROOF ? why_beaten(&limit) : nullptr;
     return limit;
 }
 
 const char *limit_words(const struct limit *limit)
 {
     if (!limit->bound)
-        return NULL;
+        return nullptr;
     return text_format("%.*f%% of %s", limit->fraction < 0.01, 100 * limit->fraction, limit->name);
 }
 

@@ -12,7 +12,7 @@ enum model {
     MODEL_CACHE_AWARE, /* the bytes that instructions load and store */
 };
 
-/* As --model takes them. The list ends with NULL. */
+/* As --model takes them. The list ends with nullptr. */
 extern const char *const model_names[];
 
 enum traffic_kind {
@@ -32,7 +32,8 @@ struct level_use {
 
 /* A loop has one limit, whichever model it is drawn in: the roof that it is nearest to. */
 struct limit {
-    const char *bound; /* "compute" or a level's name; NULL if unknown, as is all in this group */
+    const char
+        *bound; /* "compute" or a level's name; nullptr if unknown, as is all in this group */
     bool is_compute;
     const char *name;        /* "the one-core DRAM roof for its mix of reads and writes" */
     double fraction;         /* the loop's rate over its limit; above 1 if it beats the roof */
@@ -49,7 +50,7 @@ struct limit {
 
 struct limit limit_of(const struct result *result, const struct region *region);
 
-/* "93% of the one-core DRAM roof for reads"; NULL if the limit is unknown. */
+/* "93% of the one-core DRAM roof for reads"; nullptr if the limit is unknown. */
 const char *limit_words(const struct limit *limit);
 
 /* The level whose bytes the model counts for this loop's dot. The dot's intensity is the loop's

@@ -21,18 +21,19 @@ const char *const resource_names[RESOURCE_COUNT] = {
 
 /* How far a core looks ahead, in instructions. Current ones hold 220 to 570 that are in flight, of
  * which 100 to 200 can be waiting for an operand. */
-static const double IN_FLIGHT = 400, WAITING = 200;
+constexpr double IN_FLIGHT = 400;
+constexpr double WAITING = 200;
 /* A miss in a large array also misses the TLB, which the measured latencies leave out. */
-static const double WITH_TLB_MISS = 2;
+constexpr double WITH_TLB_MISS = 2;
 /* A jump through a table learns its target only after two loads. */
-static const double WITH_JUMP_TABLE = 1.5;
+constexpr double WITH_JUMP_TABLE = 1.5;
 /* A need that is this many times the measured time is wrong. */
-static const double REFUTED = 1.6;
+constexpr double REFUTED = 1.6;
 
 /* Those of the nearest width that was measured. */
 static struct width_costs costs_at(const struct costs *costs, int vector_bits)
 {
-    struct width_costs found = { 0 };
+    struct width_costs found = {};
     EACH (width, costs->widths)
         if (width->vector_bits <= vector_bits || !found.vector_bits)
             found = *width;
@@ -41,7 +42,7 @@ static struct width_costs costs_at(const struct costs *costs, int vector_bits)
 
 int needs_best_bits(const struct costs *costs)
 {
-    static const double WORTH_WIDENING = 1.2;
+    constexpr double WORTH_WIDENING = 1.2;
     int best = 64;
     double most_bits_per_cycle = 0;
     EACH (width, costs->widths) {
@@ -106,7 +107,7 @@ struct units {
 static struct units price_vector_work(const struct costs *costs, const struct region *region,
                                       int vector_bits)
 {
-    struct units units = { 0 };
+    struct units units = {};
     EACH (counts, region->evidence.widths) {
         const double own =
             counts->vector_bits > 64 ? counts->vector_bits : needs_element_bits(region);

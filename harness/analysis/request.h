@@ -6,7 +6,7 @@
 
 /* No healthy machine reaches its memory's pin rate: refresh and the turns between reading and
  * writing take 10 to 25%. Half of the channels missing leaves under 50%. */
-#define PIN_FRACTION 0.7
+constexpr double PIN_FRACTION = 0.7;
 
 struct claim_request {
     double value;    /* flops or bytes a second */

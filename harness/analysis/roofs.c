@@ -39,7 +39,7 @@ static void add_team(team_rows *teams, GHashTable *seen, const char *label,
 team_rows roofs_teams(const struct result *result)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(hash_team, same_team);
-    team_rows teams = { 0 };
+    team_rows teams = {};
     EACH (row, result->compute)
         add_team(&teams, seen, row->label, &row->run);
     EACH (row, result->memory)
@@ -49,7 +49,7 @@ team_rows roofs_teams(const struct result *result)
 
 const struct compute_row *roofs_compute_row(const struct roofs *roofs, enum op op, int vector_bits)
 {
-    const struct compute_row *best = NULL;
+    const struct compute_row *best = nullptr;
     EACH (row, roofs->result->compute) {
         if (row->op != op || row->precision != roofs->precision ||
             (vector_bits && row->vector_bits > vector_bits) ||
@@ -68,7 +68,7 @@ const struct compute_row *roofs_compute_row(const struct roofs *roofs, enum op o
 
 const struct compute_row *roofs_ceiling(const struct roofs *roofs, int vector_bits)
 {
-    const struct compute_row *row = NULL;
+    const struct compute_row *row = nullptr;
     for (int i = 0; !row && i < ROOF_OP_COUNT; i++)
         row = roofs_compute_row(roofs, roof_ops[i], vector_bits);
     return row;
@@ -77,7 +77,7 @@ const struct compute_row *roofs_ceiling(const struct roofs *roofs, int vector_bi
 const struct memory_row *roofs_memory_row(const struct roofs *roofs, enum level level,
                                           enum pattern kernel, bool any_stores)
 {
-    const struct memory_row *best = NULL;
+    const struct memory_row *best = nullptr;
     EACH (row, roofs->result->memory)
         if (row->level == level && row->kernel == kernel && (any_stores || !row->nontemporal) &&
             result_same_team(&row->run, roofs->team) && can_be_roof(row->label, &row->run) &&
@@ -109,7 +109,7 @@ bool roofs_counts_its_traffic(const struct memory_row *row)
 struct roofs roofs_for_traffic(struct roofs roofs)
 {
     for (int level = LEVEL_L2; level < LEVEL_COUNT; level++)
-        roofs.memory[level] = NULL;
+        roofs.memory[level] = nullptr;
     EACH (row, roofs.result->memory) {
         const struct memory_row **best = &roofs.memory[row->level];
         if (row->level >= LEVEL_L2 && roofs_counts_its_traffic(row) &&
@@ -131,7 +131,7 @@ const struct memory_row *roofs_slowest(const struct roofs *roofs)
 static const struct conditions *choose_team(const struct result *result, int threads)
 {
     const team_rows teams = roofs_teams(result);
-    const struct conditions *chosen = NULL;
+    const struct conditions *chosen = nullptr;
     EACH (team, teams) {
         if ((*team)->scope == SCOPE_REMOTE)
             continue;
@@ -149,7 +149,7 @@ static const struct conditions *choose_team(const struct result *result, int thr
 static bool refuse_threads(const struct result *result, int threads, struct error *err)
 {
     const team_rows teams = roofs_teams(result);
-    g_autoptr(GString) counts = g_string_new(NULL);
+    g_autoptr(GString) counts = g_string_new(nullptr);
     EACH (team, teams)
         if ((*team)->scope != SCOPE_REMOTE)
             g_string_append_printf(counts, "%s%d", counts->len ? ", " : "", (*team)->threads);
@@ -232,7 +232,7 @@ void roofs_add_slope(struct result *result, const char *name, enum level level,
 
 void roofs_from_peaks(struct result *result)
 {
-    AUTO_RESULT replaced = { 0 };
+    AUTO_RESULT replaced = {};
     replaced.compute.items = g_steal_pointer(&result->compute.items);
     replaced.memory.items = g_steal_pointer(&result->memory.items);
     replaced.compute.count = result->compute.count;

@@ -16,8 +16,8 @@ struct roofs {
     const struct result *result;
     const struct conditions *team;
     enum precision precision;
-    const struct compute_row *compute;            /* "the" compute roof; may be NULL */
-    const struct memory_row *memory[LEVEL_COUNT]; /* the fastest kernel at each level, or NULL */
+    const struct compute_row *compute;            /* "the" compute roof; may be nullptr */
+    const struct memory_row *memory[LEVEL_COUNT]; /* the fastest kernel at each level, or nullptr */
 };
 
 typedef LIST(const struct conditions *) team_rows;
@@ -35,7 +35,7 @@ bool roofs_select(const struct result *result, struct view view, struct roofs *r
 struct roofs roofs_of_team(const struct result *result, const struct conditions *team,
                            enum precision precision);
 
-/* The fastest row of that operation with at most `vector_bits` (0 for any); NULL if none. */
+/* The fastest row of that operation with at most `vector_bits` (0 for any); nullptr if none. */
 const struct compute_row *roofs_compute_row(const struct roofs *roofs, enum op op, int vector_bits);
 
 /* The FMA row, or what stands in for it, with at most `vector_bits` (0 for any). */
@@ -45,7 +45,7 @@ const struct compute_row *roofs_ceiling(const struct roofs *roofs, int vector_bi
 const struct memory_row *roofs_memory_row(const struct roofs *roofs, enum level level,
                                           enum pattern kernel, bool any_stores);
 
-/* The last level that was measured; NULL if none. */
+/* The last level that was measured; nullptr if none. */
 const struct memory_row *roofs_slowest(const struct roofs *roofs);
 
 /* Whether the bytes that the kernel's instructions move are also its traffic. An ordinary store to

@@ -12,7 +12,7 @@ static bool can_be_judged(const struct compute_row *row)
 /* Without the core itself, so that one slow core of two shows in full. NaN if there is no other. */
 static double median_of_others(const struct result *result, const struct compute_row *core)
 {
-    real_list rates = { 0 };
+    real_list rates = {};
     EACH (row, result->compute)
         if (row != core && can_be_judged(row) && row->precision == core->precision &&
             row->run.core_type == core->run.core_type)

@@ -23,7 +23,7 @@ static struct claim decide(const struct claim_request *request, int cores, doubl
     return (struct claim){ .verdict = verdict,
                            .kind = request->kind,
                            .precision = claim_is_bandwidth(request->kind)
-                                            ? NULL
+                                            ? nullptr
                                             : precision_names[request->precision],
                            .stated = request->value,
                            .stated_cores = request->cores,
@@ -32,7 +32,7 @@ static struct claim decide(const struct claim_request *request, int cores, doubl
                            .measured = measured,
                            .upper = isfinite(undisturbed->high) ? undisturbed->high : 0,
                            .seconds = seconds,
-                           .reason = verdict == VERDICT_INCONCLUSIVE ? undisturbed->why : NULL };
+                           .reason = verdict == VERDICT_INCONCLUSIVE ? undisturbed->why : nullptr };
 }
 
 void verdict_on_flops(struct result *result, const struct claim_request *request,

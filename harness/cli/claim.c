@@ -23,7 +23,7 @@ static bool read_tolerance(const struct options *options, double *tolerance, str
 static bool read_kind(const struct options *options, bool is_bandwidth, enum claim_kind *kind,
                       struct error *err)
 {
-    static const char *const names[] = { "pin", "measured", "hpl", NULL };
+    static const char *const names[] = { "pin", "measured", "hpl", nullptr };
     static const enum claim_kind kinds[] = { CLAIM_PIN, CLAIM_MEASURED, CLAIM_HPL };
     int index = -1;
 

@@ -12,7 +12,8 @@
 enum { LIGHT = ISA_COUNT, MIXED, LOAD_COUNT };
 
 /* The brief runs take at most this share of the time together, and this long each. */
-static const double BRIEF_SHARE = 0.2, LONGEST_BRIEF_SECONDS = 0.4;
+constexpr double BRIEF_SHARE = 0.2;
+constexpr double LONGEST_BRIEF_SECONDS = 0.4;
 
 typedef LIST(struct workload) load_list;
 
@@ -40,7 +41,7 @@ static bool read_loads(const struct job *job, load_list *loads, struct error *er
                      job->topology.features, err))
         return false;
     if (!chosen || chosen >> LIGHT & 1)
-        *LIST_ADD(*loads) = (struct workload){ 0 };
+        *LIST_ADD(*loads) = (struct workload){};
     for (int isa = 0; isa < ISA_COUNT; isa++) {
         const struct compute_kernel *kernel =
             roof_of(job, (enum isa)isa, (enum precision)precision);
@@ -65,7 +66,7 @@ static bool read_loads(const struct job *job, load_list *loads, struct error *er
 static bool run_load(struct job *job, struct sustained_run *window,
                      struct sustained_outcome *outcome, struct error *err)
 {
-    struct arena arena = { 0 };
+    struct arena arena = {};
 
     if (!window->workload.has_traffic)
         return sustained_measure(window, outcome, err);
@@ -74,7 +75,7 @@ static bool run_load(struct job *job, struct sustained_run *window,
         arena_deepest_level(window->team, err) == LEVEL_DRAM &&
         arena_open(window->team, LEVEL_DRAM, window->workload.compute->precision, &arena, err) &&
         sustained_measure(window, outcome, err);
-    window->arena = NULL;
+    window->arena = nullptr;
     arena_close(&arena);
     if (ok && !window->is_brief && outcome->seconds > 0)
         result_note(&job->result,
@@ -122,8 +123,8 @@ static bool run_loads(struct job *job, const load_list *loads, const team_list *
 static bool run(const struct options *options, enum status *status, struct error *err)
 {
     AUTO_JOB job = job_start("clock", options);
-    AUTO_TEAMS teams = { 0 };
-    load_list loads = { 0 };
+    AUTO_TEAMS teams = {};
+    load_list loads = {};
     double seconds;
 
     bool ok = job_read_seconds(&job, &seconds, err) && job_detect(&job, err) &&

@@ -9,7 +9,7 @@ extern const struct command command_measure, command_peak, command_verify, comma
 
 #define EXIT_STATUSES "0 done, 1 not met, 2 bad input, 3 not measurable, 130 interrupted."
 
-/* Ends with NULL. */
+/* Ends with nullptr. */
 extern const struct command *const commands[];
 
 #endif

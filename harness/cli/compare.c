@@ -22,14 +22,14 @@ static GPtrArray *list_results(const struct options *options)
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < options->operand_count; i++) {
         const char *path = options->operands[i], *name;
-        g_autofree char *own = g_build_filename(path, "result.json", NULL);
+        g_autofree char *own = g_build_filename(path, "result.json", nullptr);
         g_autoptr(GDir) folder =
-            g_file_test(own, G_FILE_TEST_EXISTS) ? NULL : g_dir_open(path, 0, NULL);
+            g_file_test(own, G_FILE_TEST_EXISTS) ? nullptr : g_dir_open(path, 0, nullptr);
         const unsigned first = paths->len;
 
         while (folder && paths->len <= MOST_RESULTS && (name = g_dir_read_name(folder)))
             if (*name != '.')
-                g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+                g_ptr_array_add(paths, g_build_filename(path, name, nullptr));
         if (paths->len == first)
             g_ptr_array_add(paths, g_strdup(path));
         qsort(paths->pdata + first, paths->len - first, sizeof *paths->pdata, alphabetically);
@@ -40,7 +40,7 @@ static GPtrArray *list_results(const struct options *options)
 /* --force would put the comparison in place of a measurement. */
 static bool spares_inputs(const GPtrArray *paths, const char *folder, struct error *err)
 {
-    g_autofree char *output = folder ? load_path(folder) : NULL;
+    g_autofree char *output = folder ? load_path(folder) : nullptr;
     struct stat replaced, read;
 
     if (!output || stat(output, &replaced) != 0)
@@ -66,8 +66,8 @@ static bool compare_hpl(const struct result *sustained, const struct result *log
 static bool compare_two(const GPtrArray *paths, struct job *job, struct error *err)
 {
     struct result *out = &job->result;
-    AUTO_RESULT first = { 0 };
-    AUTO_RESULT second = { 0 };
+    AUTO_RESULT first = {};
+    AUTO_RESULT second = {};
     if (!load_result(paths->pdata[0], &first, err) || !load_result(paths->pdata[1], &second, err))
         return false;
     *LIST_ADD(out->compared) =
@@ -97,7 +97,7 @@ static void *read_hosts(void *context)
     for (unsigned i; (i = (unsigned)g_atomic_int_add(&fleet->next, 1)) < fleet->paths->len &&
                      !*fleet->job->control->interrupted;) {
         const char *path = fleet->paths->pdata[i];
-        AUTO_RESULT result = { 0 };
+        AUTO_RESULT result = {};
         struct error why;
         fleet->job->result.hosts.items[i] =
             load_roofs(path, &result, &why)
@@ -106,18 +106,18 @@ static void *read_hosts(void *context)
                                  .path = text_of(path),
                                  .skipped = text_format("unreadable: %s", why.message) };
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool compare_many(const GPtrArray *paths, struct job *job, struct error *err)
 {
     struct fleet fleet = { paths, job, 0 };
-    GThread *readers[MOST_READERS] = { 0 };
+    GThread *readers[MOST_READERS] = {};
 
     while (job->result.hosts.count < paths->len)
         (void)LIST_ADD(job->result.hosts);
     for (unsigned i = 1; i < MIN(g_get_num_processors(), MOST_READERS); i++)
-        readers[i] = g_thread_try_new("reader", read_hosts, &fleet, NULL);
+        readers[i] = g_thread_try_new("reader", read_hosts, &fleet, nullptr);
     read_hosts(&fleet);
     for (int i = 0; i < MOST_READERS; i++)
         if (readers[i])

@@ -36,11 +36,11 @@ const struct control *console_control(void)
     const struct sigaction action = { .sa_handler = interrupt, .sa_flags = SA_RESTART };
     struct sigaction hangup;
 
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* nohup */
-        sigaction(SIGHUP, &action, NULL);
-    control.progress = is_terminal(STDERR_FILENO) ? show_progress : NULL;
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    if (sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* nohup */
+        sigaction(SIGHUP, &action, nullptr);
+    control.progress = is_terminal(STDERR_FILENO) ? show_progress : nullptr;
     return &control;
 }
 

@@ -63,9 +63,9 @@ static bool read_core(const struct options *options, struct peak_part *part, str
 
 static bool read_clocks(const struct options *options, struct peak_part *part, struct error *err)
 {
-    static const enum option clock_options[CLOCK_KIND_COUNT] = {
-        [CLOCK_GIVEN] = OPT_GHZ, [CLOCK_BOOST] = OPT_BOOST_GHZ, [CLOCK_BASE] = OPT_BASE_GHZ
-    };
+    static const enum option clock_options[CLOCK_KIND_COUNT] = { [CLOCK_GIVEN] = OPT_GHZ,
+                                                                 [CLOCK_BOOST] = OPT_BOOST_GHZ,
+                                                                 [CLOCK_BASE] = OPT_BASE_GHZ };
     bool any = false;
 
     for (int kind = 0; kind < CLOCK_KIND_COUNT; kind++) {
@@ -204,9 +204,9 @@ bool described_peaks(const char *name, const struct options *options, unsigned p
     if (((double)part->cores + chip->parts[1].cores) * chip->sockets > G_MAXINT)
         return BAD_INPUT(err, "--cores times --sockets is more than any machine has");
     if (chip->part_count > 1)
-        complete_clocks(chip, name != NULL, result);
+        complete_clocks(chip, name != nullptr, result);
     if (name)
         named_describe(&product, options, chip, result);
     return described_memory(options, (double)chip->sockets * MAX(chip->nodes, 1), result, err) &&
-           add_peaks(chip, precisions, name != NULL, result, err);
+           add_peaks(chip, precisions, name != nullptr, result, err);
 }

@@ -21,7 +21,7 @@ bool described_nodes(const struct options *options, struct chip *chip, struct er
 
 /* Adds the processor's peaks and its memory's rate to the result. `precisions` has a bit for each
  * one that is wanted; 0 asks for fp64 and fp32, and for a named product every other that is known.
- * `name` is the product's, or NULL if the options describe the whole processor; otherwise they
+ * `name` is the product's, or nullptr if the options describe the whole processor; otherwise they
  * override single terms. */
 bool described_peaks(const char *name, const struct options *options, unsigned precisions,
                      struct chip *chip, struct result *result, struct error *err);

@@ -9,7 +9,7 @@
 static bool save_chart(const struct chart_kind *kind, const struct scene *scene,
                        const struct folder *folder, const char *name, struct error *err)
 {
-    AUTO_CHART chart = { 0 };
+    AUTO_CHART chart = {};
     if (!chart_build(kind, scene, (struct chart_style){ .canvas = CANVAS_SLIDE }, &chart, err) ||
         !layout_chart(&chart, err))
         return false;
@@ -33,7 +33,7 @@ const char *drawn_save(const struct result *result, const struct folder *folder,
         else
             console_say("warning: %s was not saved: %s", name, why.message);
     }
-    g_autoptr(GString) page = page_of_scene(&scene, NULL, (struct chart_style){ 0 });
+    g_autoptr(GString) page = page_of_scene(&scene, nullptr, (struct chart_style){});
     if (folder_save(folder, "report.html", page, &why))
         return text_append(saved, ", ", "report.html");
     console_say("warning: report.html was not saved: %s", why.message);

@@ -13,7 +13,7 @@
 #include "store/lengths.h"
 
 /* A cautious figure for planning. A tuned runtime reaches 0.6 to 0.8. */
-static const double ASSUMED_EFFICIENCY = 0.4;
+constexpr double ASSUMED_EFFICIENCY = 0.4;
 
 enum { USUAL_BATCH = 32, LONG_DOCUMENT_TOKENS = 512 };
 
@@ -60,7 +60,7 @@ static bool read_amount(const struct options *options, enum option option,
 static bool read_settings(const struct options *options, struct estimate *estimate,
                           struct error *err)
 {
-    static const char *const weights_names[] = { "fp32", "bf16", "int8", NULL };
+    static const char *const weights_names[] = { "fp32", "bf16", "int8", nullptr };
     struct embedding_job *job = &estimate->job;
     int weights = 0;
 
@@ -174,8 +174,8 @@ static void state_running(struct estimate *estimate)
 static bool run(const struct options *options, enum status *status, struct error *err)
 {
     AUTO_JOB job = job_start("estimate", options);
-    AUTO_TEAMS teams = { 0 };
-    AUTO_LENGTHS lengths = { 0 };
+    AUTO_TEAMS teams = {};
+    AUTO_LENGTHS lengths = {};
     struct estimate *estimate = &job.result.estimate;
     const bool measures = option_given(options, OPT_MEASURE);
     struct estimated_machine machine;

@@ -28,7 +28,7 @@ static struct rate formula_rate(const struct result *result, enum precision prec
 {
     const struct peak_row *row = peak_find(result, precision, clock);
     if (!row)
-        return (struct rate){ 0 };
+        return (struct rate){};
     return (struct rate){ row->flops_per_second,
                           row->op == OP_MATRIX
                               ? text_format("by formula, with %s", peak_matrix_unit(row))
@@ -51,15 +51,15 @@ static struct rate scaled_rate(const struct roofs *fp32, enum precision precisio
     struct core_type type;
 
     if (!machine->microarchitecture || !roof->vector_bits ||
-        !cores_find(machine->microarchitecture, &type, &(struct error){ 0 }))
-        return (struct rate){ 0 };
+        !cores_find(machine->microarchitecture, &type, &(struct error){}))
+        return (struct rate){};
     enum op op = cores_roof_op(&type, precision, roof->vector_bits);
     /* A virtual machine may hide AMX. */
     if (op == OP_MATRIX && roof->isa <= ISA_AVX512 && !has_instruction_set(machine, ISA_AMX))
         op = OP_DOT;
     const double per_cycle = cores_flops_per_cycle(&type, roof->op, FP32, roof->vector_bits);
     if (op == OP_COUNT || per_cycle == 0)
-        return (struct rate){ 0 };
+        return (struct rate){};
     const double ratio = cores_flops_per_cycle(&type, op, precision, roof->vector_bits) / per_cycle;
     return (struct rate){ ratio * roof->flops_per_second,
                           text_format("%.3g x fp32 on %s", ratio, type.name) };
@@ -73,7 +73,7 @@ static struct rate measured_rate(const struct roofs *fp32, enum precision precis
                               row->run.threads ? text_format("measured on %s",
                                                              text_count(row->run.threads, "thread"))
                                                : "measured" };
-    return may_scale ? scaled_rate(fp32, precision) : (struct rate){ 0 };
+    return may_scale ? scaled_rate(fp32, precision) : (struct rate){};
 }
 
 static void take_peak(struct estimate *estimate, enum precision precision, struct rate rate)
@@ -90,7 +90,7 @@ static void take_peak(struct estimate *estimate, enum precision precision, struc
                     precision == FP32 ? "--machine, --product" : "");
 }
 
-/* `load` is NULL if DRAM was not measured. */
+/* `load` is nullptr if DRAM was not measured. */
 static void take_bandwidth(const struct result *result, const struct memory_row *load,
                            struct estimate *estimate)
 {
@@ -158,7 +158,7 @@ static bool take_formula(const struct result *result, enum clock_kind clock,
     for (size_t i = 0; i < G_N_ELEMENTS(ESTIMATED_PRECISIONS); i++)
         take_peak(estimate, ESTIMATED_PRECISIONS[i],
                   formula_rate(result, ESTIMATED_PRECISIONS[i], peak->clock));
-    take_bandwidth(result, NULL, estimate);
+    take_bandwidth(result, nullptr, estimate);
     return true;
 }
 
@@ -168,7 +168,7 @@ static bool take_roofs(struct job *job, int threads, struct estimated_machine *m
 {
     const struct result *result = &job->result;
     struct estimate *estimate = &job->result.estimate;
-    struct roofs roofs = { 0 };
+    struct roofs roofs = {};
 
     if (result->compute.count &&
         !roofs_select(result, (struct view){ .precision = FP32, .threads = threads }, &roofs, err))
@@ -195,11 +195,11 @@ static bool take_roofs(struct job *job, int threads, struct estimated_machine *m
                   measured_rate(&roofs, ESTIMATED_PRECISIONS[i],
                                 option_given(job->options, OPT_MACHINE)));
     load = load ? load : roofs.memory[LEVEL_DRAM];
-    take_bandwidth(result, option_given(job->options, OPT_MEMORY) ? NULL : load, estimate);
+    take_bandwidth(result, option_given(job->options, OPT_MEMORY) ? nullptr : load, estimate);
     return true;
 }
 
-/* `name` is NULL for a chip that is only described. */
+/* `name` is nullptr for a chip that is only described. */
 static bool describe(const char *name, const struct options *options, struct result *result,
                      struct error *err)
 {
@@ -225,11 +225,11 @@ static bool common_clock(const struct options *options, enum clock_kind *clock, 
     for (int kind = 0; kind < CLOCK_KIND_COUNT; kind++)
         all_have[kind] = true;
     for (char **name = names; *name; name++) {
-        AUTO_RESULT result = { 0 };
+        AUTO_RESULT result = {};
         if (!describe(*name, options, &result, err))
             return false;
         for (int kind = 0; kind < CLOCK_KIND_COUNT; kind++)
-            all_have[kind] &= peak_find(&result, FP32, (enum clock_kind)kind) != NULL;
+            all_have[kind] &= peak_find(&result, FP32, (enum clock_kind)kind) != nullptr;
     }
     if (all_have[CLOCK_ALL_CORE] || all_have[CLOCK_BASE])
         *clock = all_have[CLOCK_ALL_CORE] ? CLOCK_ALL_CORE : CLOCK_BASE;
@@ -241,7 +241,7 @@ static bool find_described(struct job *job, struct estimated_machine *machine, s
     char **names = job->options->values[OPT_PRODUCT];
     enum clock_kind clock;
     return common_clock(job->options, &clock, err) &&
-           describe(names ? names[0] : NULL, job->options, &job->result, err) &&
+           describe(names ? names[0] : nullptr, job->options, &job->result, err) &&
            job_open_folder(job, false, err) &&
            take_formula(&job->result, clock, &job->result.estimate, machine, err);
 }
@@ -325,7 +325,7 @@ bool estimate_machine_add_rows(struct job *job, const struct estimated_machine *
             "Not every datasheet gives an all-core boost clock, so all are compared at their base "
             "clocks. "
             "Some run much faster than that, so a small gap does not show which is better.");
-    for (char **name = names ? names + 1 : NULL; name && *name; name++) {
+    for (char **name = names ? names + 1 : nullptr; name && *name; name++) {
         AUTO_RESULT other = { .estimate = { .model = first->model,
                                             .tokens = first->tokens,
                                             .weights = first->weights,

@@ -10,7 +10,7 @@
 struct estimated_machine {
     const char *name, *clock;
     int cores, machine_cores; /* those of the peaks, and all that it has; 0 if unknown */
-    const char *matrix_unit;  /* that the weights' products would use, or NULL */
+    const char *matrix_unit;  /* that the weights' products would use, or nullptr */
 };
 
 /* Gives the job's estimate its peaks and bandwidth, and says where they are from among its

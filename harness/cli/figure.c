@@ -13,7 +13,7 @@ struct size {
 
 static bool read_size(const char *text, struct size *size, struct error *err)
 {
-    static const char *const units[] = { "px", "pt", "mm", "cm", "in", NULL };
+    static const char *const units[] = { "px", "pt", "mm", "cm", "in", nullptr };
     static const double points[] = { 1, 1, 72 / 25.4, 72 / 2.54, 72 };
     const char *pattern = "^\\s*([\\d.,]+)\\s*(px|pt|mm|cm|in|)\\s*[x×*]\\s*([\\d.,]+)\\s*"
                           "(px|pt|mm|cm|in|)\\s*$";
@@ -51,7 +51,7 @@ static bool read_canvas(const struct options *options, bool for_paper, struct ch
     const char *text = option_text(options, OPT_SIZE);
     struct size size = { CANVAS_SLIDE.width, CANVAS_SLIDE.height, false };
 
-    figure->is_sized = text != NULL;
+    figure->is_sized = text != nullptr;
     if ((text || for_paper) && !read_size(text ? text : "16x10cm", &size, err))
         return FAILED_IN(err, "--size");
     double font = fmax(size.on_paper ? 8 : 12, size.width / SLIDE_WIDTH);
@@ -118,7 +118,7 @@ static bool read_range(const struct options *options, enum option option, struct
 bool figure_read(const struct options *options, bool for_paper, struct chart_style *figure,
                  struct error *err)
 {
-    static const char *const bases[] = { "10", "2", NULL };
+    static const char *const bases[] = { "10", "2", nullptr };
     int base = 0;
 
     *figure = (struct chart_style){ .title = text_of(option_text(options, OPT_TITLE)),

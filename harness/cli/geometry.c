@@ -10,7 +10,7 @@ enum { USUAL_TOKENS = 512, USUAL_HEAD_WIDTH = 64, MOST_LAYERS = 10000 };
 static bool read_preset_or_config(const struct options *options, struct geometry *model,
                                   struct error *err)
 {
-    static const char *const names[] = { "small", "base", "large", NULL };
+    static const char *const names[] = { "small", "base", "large", nullptr };
     static const int shapes[][3] = { { 12, 384, 12 }, { 12, 768, 12 }, { 24, 1024, 16 } };
     const char *config = option_text(options, OPT_CONFIG);
     int preset = -1;

@@ -70,17 +70,17 @@ bool job_detect(struct job *job, struct error *err)
     return described_memory(job->options, machine->packages, &job->result, err);
 }
 
-#define SWAP(a, b)                      \
-    do {                                \
-        const __typeof__(a) held = (a); \
-        (a) = (b);                      \
-        (b) = held;                     \
+#define SWAP(a, b)                  \
+    do {                            \
+        const typeof(a) held = (a); \
+        (a) = (b);                  \
+        (b) = held;                 \
     } while (0)
 
 bool job_load_machine(struct job *job, struct error *err)
 {
     const char *path = option_text(job->options, OPT_MACHINE), *here = job->result.machine.cpu;
-    AUTO_RESULT saved = { 0 };
+    AUTO_RESULT saved = {};
     struct roofs roofs;
 
     if (!load_result(path, &saved, err))
@@ -173,7 +173,7 @@ bool job_measure(struct job *job, const struct selection *selection, const team_
                                tasks_narrow(selection, team->scope),
                                index / count,
                                (index + 1) / count,
-                               team->cores > most_cores ? &job->topology.chip : NULL,
+                               team->cores > most_cores ? &job->topology.chip : nullptr,
                                false };
         most_cores = MAX(most_cores, team->cores);
         if (!burst_measure(&burst, team, result, err))
@@ -211,7 +211,7 @@ bool job_add_clock_row(struct job *job, const struct sustained_outcome *outcome)
 
 bool job_print(const struct result *result, const struct options *options, struct error *err)
 {
-    AUTO_DOCUMENT document = { 0 };
+    AUTO_DOCUMENT document = {};
     bool ok;
 
     if (option_given(options, OPT_JSON)) {
@@ -229,7 +229,7 @@ bool job_print(const struct result *result, const struct options *options, struc
 /* Every rate is only as right as the timer. */
 static void record_time(struct job *job)
 {
-    static const double SHORTEST_SECONDS = 0.1; /* or the gap between the readings would count */
+    constexpr double SHORTEST_SECONDS = 0.1; /* or the gap between the readings would count */
     const double seconds = timer_now() - job->started,
                  error = fabs((timer_uncorrected() - job->started_uncorrected) / seconds - 1);
 

@@ -8,7 +8,7 @@ static void add_plan(struct job *job)
 {
     AUTO_TEAMS teams = placement_default(&job->topology);
     EACH (team, teams) {
-        const struct selection selection = tasks_narrow(&(struct selection){ 0 }, team->scope);
+        const struct selection selection = tasks_narrow(&(struct selection){}, team->scope);
         size_t bytes[LEVEL_COUNT];
         for (int level = 0; level < LEVEL_COUNT; level++)
             bytes[level] = !selection.levels || selection.levels >> level & 1

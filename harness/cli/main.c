@@ -9,7 +9,7 @@
 const struct command *const commands[] = { &command_measure, &command_peak,     &command_machine,
                                            &command_verify,  &command_clock,    &command_sweep,
                                            &command_profile, &command_estimate, &command_plot,
-                                           &command_show,    &command_compare,  NULL };
+                                           &command_show,    &command_compare,  nullptr };
 
 static bool print_help(struct error *err)
 {
@@ -47,19 +47,18 @@ static bool dispatch(char **arguments, enum status *status, struct error *err)
     return ok;
 }
 
-static void carry_on(int number) { (void)number; }
+static void carry_on(int) {}
 
-int main(int count, char **arguments, char **environment)
+int main(int, char **arguments, char **environment)
 {
     enum status status = STATUS_DONE;
     struct error err;
 
-    (void)count;
     startup_finish(environment);
     setlocale(LC_CTYPE, "C.UTF-8"); /* Numbers keep their decimal point in every locale. */
     /* Writing then fails with a cause. A handler, unlike SIG_IGN, is not passed on to children. */
-    sigaction(SIGPIPE, &(struct sigaction){ .sa_handler = carry_on }, NULL);
-    sigaction(SIGXFSZ, &(struct sigaction){ .sa_handler = carry_on }, NULL);
+    sigaction(SIGPIPE, &(struct sigaction){ .sa_handler = carry_on }, nullptr);
+    sigaction(SIGXFSZ, &(struct sigaction){ .sa_handler = carry_on }, nullptr);
     if (dispatch(arguments, &status, &err))
         return (int)status;
     console_say("roofline: %s", err.message);

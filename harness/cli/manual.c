@@ -40,7 +40,7 @@ static void write_man(GString *out)
 
 static void write_bash(GString *out)
 {
-    const char *names = NULL;
+    const char *names = nullptr;
     g_string_append(out, "_roofline() {\n    local word=${COMP_WORDS[COMP_CWORD]} words\n    case "
                          "${COMP_WORDS[1]} in\n");
     for (const struct command *const *command = commands; *command; command++) {
@@ -81,8 +81,8 @@ static void write_zsh(GString *out)
 bool manual_print(const char *kind, struct error *err)
 {
     static void (*const writers[])(GString *) = { write_man, write_bash, write_zsh };
-    const int index = text_index((const char *const[]){ "man", "bash", "zsh", NULL }, kind);
-    g_autoptr(GString) out = g_string_new(NULL);
+    const int index = text_index((const char *const[]){ "man", "bash", "zsh", nullptr }, kind);
+    g_autoptr(GString) out = g_string_new(nullptr);
 
     if (index < 0)
         return BAD_INPUT(err, "--print: '%s' is not man, bash or zsh", kind);

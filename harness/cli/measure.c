@@ -6,7 +6,7 @@
 static bool read_selection(const struct options *options, struct selection *selection,
                            struct error *err)
 {
-    static const char *const kinds[] = { "compute", "memory", NULL };
+    static const char *const kinds[] = { "compute", "memory", nullptr };
     int only = -1;
     if (!option_choice(options, OPT_ONLY, kinds, &only, err))
         return false;
@@ -19,8 +19,8 @@ static bool read_selection(const struct options *options, struct selection *sele
 static bool run(const struct options *options, enum status *status, struct error *err)
 {
     AUTO_JOB job = job_start("measure", options);
-    AUTO_TEAMS teams = { 0 };
-    struct selection selection = { 0 };
+    AUTO_TEAMS teams = {};
+    struct selection selection = {};
 
     if (!read_selection(options, &selection, err) || !job_detect(&job, err) ||
         !teams_from_option(options, &job.topology, &teams, err) ||

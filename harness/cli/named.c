@@ -10,7 +10,8 @@
 static double number_in(const char *text, const char *pattern)
 {
     g_auto(GStrv) parts = g_regex_split_simple(pattern, text, G_REGEX_CASELESS, 0);
-    return g_strv_length(parts) >= 2 ? g_ascii_strtod(g_strdelimit(parts[1], ",", '.'), NULL) : 0;
+    return g_strv_length(parts) >= 2 ? g_ascii_strtod(g_strdelimit(parts[1], ",", '.'), nullptr)
+                                     : 0;
 }
 
 /* "EPYC 9654 64C 3.1GHz" has the cores and the clock of another part, so it may hold a typo. */

@@ -18,10 +18,10 @@ bool options_parse(const struct command *command, char **arguments, struct optio
 {
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
     g_auto(GStrv) copy = g_strdupv(arguments);
-    g_autoptr(GError) why = NULL;
-    GOptionEntry entries[OPTION_COUNT + 1] = { 0 }, *entry = entries;
+    g_autoptr(GError) why = nullptr;
+    GOptionEntry entries[OPTION_COUNT + 1] = {}, *entry = entries;
 
-    *options = (struct options){ 0 };
+    *options = (struct options){};
     /* As file names, values arrive as the bytes that were typed, whatever the locale. */
     for (const enum option *id = command->accepted; *id; id++) {
         const struct option_info *info = &option_table[*id];
@@ -41,7 +41,7 @@ bool options_parse(const struct command *command, char **arguments, struct optio
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, text_format("Example: %s", command->example));
     g_option_context_set_strict_posix(context, command->runs_operands);
-    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, entries, nullptr);
     if (!g_option_context_parse_strv(context, &copy, &why))
         return BAD_INPUT(err, "%s; see 'roofline %s --help'", why->message, command->name);
     options->operand_count = options->operands ? g_strv_length(options->operands) : 0;
@@ -80,7 +80,7 @@ bool options_refuse(const struct options *options, const enum option *refused, c
 const char *option_text(const struct options *options, enum option option)
 {
     char **values = options->values[option];
-    return values ? values[g_strv_length(values) - 1] : NULL;
+    return values ? values[g_strv_length(values) - 1] : nullptr;
 }
 
 char **option_items(const struct options *options, enum option option)

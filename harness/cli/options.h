@@ -5,13 +5,13 @@
 #include "model/error.h"
 #include "model/list.h"
 
-/* X(identifier, long name, short name, argument or NULL, help) */
+/* X(identifier, long name, short name, argument or nullptr, help) */
 #define OPTIONS(X)                                                                                 \
     X(OUTPUT, "output", 'o', "PATH",                                                               \
       "Save here. A folder's name may hold {host} or the MPI {rank}")                              \
-    X(FORCE, "force", 0, NULL, "Replace files that are already in the output folder")              \
-    X(JSON, "json", 0, NULL, "Print the result as JSON, and save nothing unless -o is given")      \
-    X(VERBOSE, "verbose", 'v', NULL, "Print every row, not just the main ones")                    \
+    X(FORCE, "force", 0, nullptr, "Replace files that are already in the output folder")           \
+    X(JSON, "json", 0, nullptr, "Print the result as JSON, and save nothing unless -o is given")   \
+    X(VERBOSE, "verbose", 'v', nullptr, "Print every row, not just the main ones")                 \
     X(ONLY, "only", 0, "compute|memory", "Measure only arithmetic, or only bandwidth")             \
     X(ISA, "isa", 0, "NAME,...",                                                                   \
       "Instruction sets: scalar, sse, avx, avx2, avx512, amx, neon, sve")                          \
@@ -30,12 +30,13 @@
     X(SIMD_BITS, "simd-bits", 0, "N", "The width of a vector, in bits")                            \
     X(FMA_UNITS, "fma-units", 0, "N",                                                              \
       "FMAs in each cycle at that width (with --no-fma, multiplies)")                              \
-    X(NO_FMA, "no-fma", 0, NULL, "The core has no fused multiply-add (FMA)")                       \
-    X(LIST, "list", 0, NULL, "List the core types; with a NAME, the processors that contain it")   \
+    X(NO_FMA, "no-fma", 0, nullptr, "The core has no fused multiply-add (FMA)")                    \
+    X(LIST, "list", 0, nullptr,                                                                    \
+      "List the core types; with a NAME, the processors that contain it")                          \
     X(E_CORES, "e-cores", 0, "N", "Efficiency cores, besides --cores")                             \
     X(E_UARCH, "e-uarch", 0, "NAME", "The efficiency cores' type, such as gracemont")              \
     X(E_GHZ, "e-ghz", 0, "GHZ", "The efficiency cores' clock (default: the other cores')")         \
-    X(PER_CORE, "per-core", 0, NULL, "Also measure every core in turn, and name the slow ones")    \
+    X(PER_CORE, "per-core", 0, nullptr, "Also measure every core in turn, and name the slow ones") \
     X(CLAIM, "claim", 0, "RATE", "The claimed rate, such as '1.3 TFLOPS' or 83.2GB/s")             \
     X(CLAIM_KIND, "claim-kind", 0, "KIND", "hpl, if the claim is a result of HPL (an Rmax)")       \
     X(CLAIM_SOURCE, "claim-source", 0, "TEXT", "Where the claim was made, for the report")         \
@@ -50,20 +51,21 @@
       "What to run: light, an instruction set, or mixed (FMAs and memory)")                        \
     X(CHART, "chart", 0, "NAME", "Which of a result's charts to draw, such as clock")              \
     X(MACHINE, "machine", 0, "RESULT", "Take the roofs from a saved result")                       \
-    X(RERUN, "rerun", 0, NULL, "Take the times from a second run, with no counters in it")         \
-    X(NO_TRAFFIC, "no-traffic", 0, NULL,                                                           \
+    X(RERUN, "rerun", 0, nullptr, "Take the times from a second run, with no counters in it")      \
+    X(NO_TRAFFIC, "no-traffic", 0, nullptr,                                                        \
       "Time and count the loops, but do not simulate the caches")                                  \
-    X(FULL_TRACE, "full-trace", 0, NULL,                                                           \
+    X(FULL_TRACE, "full-trace", 0, nullptr,                                                        \
       "Simulate the caches all the time; 10 to 50 times slower")                                   \
-    X(NO_LIBRARIES, "no-libraries", 0, NULL, "Time the libraries' code, but leave it unchanged")   \
+    X(NO_LIBRARIES, "no-libraries", 0, nullptr,                                                    \
+      "Time the libraries' code, but leave it unchanged")                                          \
     X(TOPOLOGY, "topology", 0, "FILE.xml", "Describe this hwloc topology, not this machine")       \
-    X(NONTEMPORAL, "nontemporal", 0, NULL, "Use stores that bypass the caches")                    \
+    X(NONTEMPORAL, "nontemporal", 0, nullptr, "Use stores that bypass the caches")                 \
     X(PRESET, "preset", 0, "small|base|large", "A BERT of 12 x 384, 12 x 768 or 24 x 1024")        \
     X(CONFIG, "config", 0, "FILE", "The model's Hugging Face config.json, or its folder")          \
     X(LAYERS, "layers", 0, "N", "The model's layers")                                              \
     X(WIDTH, "width", 0, "N", "The length of a token's vector (hidden_size)")                      \
     X(FFN, "ffn", 0, "N", "The feed-forward's width (default 4 x --width)")                        \
-    X(GATED, "gated", 0, NULL, "The feed-forward is gated, as with SwiGLU")                        \
+    X(GATED, "gated", 0, nullptr, "The feed-forward is gated, as with SwiGLU")                     \
     X(HEADS, "heads", 0, "N", "Attention heads (default: one for each 64 of width)")               \
     X(KV_HEADS, "kv-heads", 0, "N", "Heads of keys and values (default --heads)")                  \
     X(HEAD_WIDTH, "head-width", 0, "N", "The width of a head (default --width / --heads)")         \
@@ -77,12 +79,12 @@
     X(WEIGHTS, "weights", 0, "fp32|bf16|int8", "The precision of the weights and their products")  \
     X(BATCH, "batch", 0, "N", "Documents that run at once (default 32)")                           \
     X(EFFICIENCY, "efficiency", 0, "F", "The share of the fp32 peak that is reached (0.4)")        \
-    X(MEASURE, "measure", 0, NULL, "Measure that share with real forward passes")                  \
+    X(MEASURE, "measure", 0, nullptr, "Measure that share with real forward passes")               \
     X(POINTS, "points", 0, "FILE.csv", "Your own points; repeat it, or give a shell pattern")      \
     X(PEAK, "peak", 0, "[NAME=]RATE", "Draw a ceiling at this flop rate; repeat it for more")      \
     X(BANDWIDTH, "bandwidth", 0, "[NAME=]RATE", "Draw a slope, such as 80GB/s or L2=400GB/s")      \
-    X(BLANK, "blank", 0, NULL, "Draw the roofs alone, for a worksheet")                            \
-    X(CSV, "csv", 0, NULL, "Print every row as CSV")                                               \
+    X(BLANK, "blank", 0, nullptr, "Draw the roofs alone, for a worksheet")                         \
+    X(CSV, "csv", 0, nullptr, "Print every row as CSV")                                            \
     X(TITLE, "title", 0, "TEXT", "The chart's title; '' for none")                                 \
     X(SUBTITLE, "subtitle", 0, "TEXT", "The line under the title; '' for none")                    \
     X(MODEL, "model", 0, "NAME", "Which bytes to count: levels, classic or cache-aware")           \
@@ -93,8 +95,8 @@
     X(TICKS, "ticks", 0, "2|10", "Number the axes in powers of 2, or of 10 (the default)")         \
     X(ROOFS, "roofs", 0, "NAME,...", "Draw only these roofs, such as DRAM,L2,compute,scalar")      \
     X(NAME, "name", 0, "TEXT", "What to call a result on the chart; give one for each")            \
-    X(NO_SOURCE, "no-source", 0, NULL, "Leave out the program's source and assembly")              \
-    X(SCHEMA, "schema", 0, NULL, "Print the JSON Schema of a result")
+    X(NO_SOURCE, "no-source", 0, nullptr, "Leave out the program's source and assembly")           \
+    X(SCHEMA, "schema", 0, nullptr, "Print the JSON Schema of a result")
 
 #define OPTION_ID(id, ...) OPT_##id,
 enum option { OPT_END, OPTIONS(OPTION_ID) OPTION_COUNT };
@@ -109,7 +111,7 @@ extern const struct option_info option_table[OPTION_COUNT];
 struct options {
     char **values[OPTION_COUNT]; /* each use of an option with an argument */
     int flags[OPTION_COUNT];
-    char **operands; /* ends with NULL */
+    char **operands; /* ends with nullptr */
     size_t operand_count;
 };
 
@@ -135,7 +137,7 @@ bool option_given(const struct options *options, enum option option);
 bool options_refuse(const struct options *options, const enum option *refused, const char *why,
                     struct error *err);
 
-/* The last value given, or NULL. */
+/* The last value given, or nullptr. */
 const char *option_text(const struct options *options, enum option option);
 
 /* The items of a list with commas, over every use of the option; for g_strfreev. */

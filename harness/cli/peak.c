@@ -10,7 +10,7 @@
 
 static bool list_core_types(struct error *err)
 {
-    AUTO_DOCUMENT document = { 0 };
+    AUTO_DOCUMENT document = {};
     document_table(&document, "lrrrl", 1);
     DOCUMENT_CELLS(&document, "Core type", "Bits", "FMAs", "fp64/cycle", "Also");
     for (const struct core_type *type = core_table; type->name; type++) {
@@ -31,7 +31,7 @@ static const char *figure_text(struct product_figure figure)
 
 static bool list_products(const char *words, struct error *err)
 {
-    AUTO_DOCUMENT document = { 0 };
+    AUTO_DOCUMENT document = {};
     struct product product;
     bool any = false;
 
@@ -56,7 +56,7 @@ static bool this_machine(struct job *job, unsigned precisions, struct error *err
     const struct selection selection = { .precisions = precisions,
                                          .skip_memory = true,
                                          .roofs_only = true };
-    AUTO_TEAMS teams = { 0 };
+    AUTO_TEAMS teams = {};
 
     if (!job_detect(job, err) || !described_nodes(job->options, &job->topology.chip, err) ||
         !tasks_check(&selection, job->topology.features, err) || !job_open_folder(job, false, err))
@@ -83,7 +83,7 @@ static bool run(const struct options *options, enum status *status, struct error
                                               OPT_END };
     AUTO_JOB job = job_start("peak", options);
     /* A name need not be quoted. */
-    g_autofree char *operands = options->operands ? g_strjoinv(" ", options->operands) : NULL;
+    g_autofree char *operands = options->operands ? g_strjoinv(" ", options->operands) : nullptr;
     const char *name = operands ? operands : option_text(options, OPT_PRODUCT);
     const bool claims = option_given(options, OPT_CLAIM);
     unsigned precisions = 0;

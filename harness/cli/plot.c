@@ -16,10 +16,9 @@ enum { LINES_ON_A_SCREEN = 24 };
 
 static bool read_format(const char *path, int *format, struct error *err)
 {
-    static const char *const endings[] = {
-        [FORMAT_SVG] = ".svg",   [FORMAT_PNG] = ".png",   [FORMAT_PDF] = ".pdf",
-        [FORMAT_SCRIPT] = ".gp", [FORMAT_PAGE] = ".html", NULL
-    };
+    static const char *const endings[] = { [FORMAT_SVG] = ".svg",   [FORMAT_PNG] = ".png",
+                                           [FORMAT_PDF] = ".pdf",   [FORMAT_SCRIPT] = ".gp",
+                                           [FORMAT_PAGE] = ".html", nullptr };
     if (!path)
         return BAD_INPUT(err, "name the chart's file with -o");
     *format = text_ending(endings, path);
@@ -27,7 +26,7 @@ static bool read_format(const char *path, int *format, struct error *err)
            BAD_INPUT(err, "-o: '%s' must end in one of %s", path, text_join(endings));
 }
 
-/* What the user gave that goes only with the roofline chart; NULL if nothing. */
+/* What the user gave that goes only with the roofline chart; nullptr if nothing. */
 static const char *needs_roofline(const struct options *options, const struct shown *shown)
 {
     static const enum option only[] = { OPT_POINTS, OPT_BLANK,     OPT_MODEL,   OPT_ROOFS,
@@ -35,7 +34,7 @@ static const char *needs_roofline(const struct options *options, const struct sh
     for (size_t i = 0; i < G_N_ELEMENTS(only); i++)
         if (option_given(options, only[i]))
             return option_name(only[i]);
-    return shown->files > 1 ? "a second result" : NULL;
+    return shown->files > 1 ? "a second result" : nullptr;
 }
 
 static bool read_scene(const struct options *options, struct shown *shown, struct error *err)
@@ -60,7 +59,7 @@ static bool read_scene(const struct options *options, struct shown *shown, struc
         *LIST_ADD(scene->roofs) = text_of(*name);
     scene->blank = option_given(options, OPT_BLANK);
     scene->with_source = !option_given(options, OPT_NO_SOURCE);
-    scene->is_asked_for = needs_roofline(options, shown) != NULL;
+    scene->is_asked_for = needs_roofline(options, shown) != nullptr;
     return true;
 }
 
@@ -68,7 +67,7 @@ static bool read_scene(const struct options *options, struct shown *shown, struc
 static bool choose_chart(const struct options *options, const struct shown *shown,
                          const struct chart_kind **chosen, struct error *err)
 {
-    const char *name = option_text(options, OPT_CHART), *names = NULL;
+    const char *name = option_text(options, OPT_CHART), *names = nullptr;
     const char *reason = needs_roofline(options, shown);
 
     if (reason && name && g_ascii_strcasecmp(name, "roofline") != 0)
@@ -95,15 +94,15 @@ static bool choose_chart(const struct options *options, const struct shown *show
 static GString *render(const struct scene *scene, const struct chart_kind *kind,
                        struct chart_style figure, int format, struct error *err)
 {
-    AUTO_CHART chart = { 0 };
+    AUTO_CHART chart = {};
 
     /* The page would only mention a mistake in the options, so its main chart is tried here. */
     if (!chart_build(kind, scene, figure, &chart, err))
-        return NULL;
+        return nullptr;
     if (format == FORMAT_PNG || format == FORMAT_PDF)
         fonts_replace_missing(&chart);
     if (!layout_chart(&chart, err))
-        return NULL;
+        return nullptr;
     if (format == FORMAT_PAGE)
         return page_of_scene(scene, kind->name, figure);
     EACH (sentence, chart.omitted)
@@ -112,21 +111,20 @@ static GString *render(const struct scene *scene, const struct chart_kind *kind,
         return svg_file(&chart);
     if (format == FORMAT_SCRIPT)
         return script_of_chart(&chart, FORMAT_SVG);
-    g_autoptr(GString) picture = g_string_new(NULL);
+    g_autoptr(GString) picture = g_string_new(nullptr);
     return gnuplot_draw(&chart, (enum chart_format)format, picture, err) ? g_steal_pointer(&picture)
-                                                                         : NULL;
+                                                                         : nullptr;
 }
 
-static bool run(const struct options *options, enum status *status, struct error *err)
+static bool run(const struct options *options, enum status *, struct error *err)
 {
     const char *path = option_text(options, OPT_OUTPUT);
-    const struct chart_kind *kind = NULL;
-    AUTO_SHOWN shown = { 0 };
-    AUTO_DOCUMENT table = { 0 };
+    const struct chart_kind *kind = nullptr;
+    AUTO_SHOWN shown = {};
+    AUTO_DOCUMENT table = {};
     struct chart_style figure;
     int format;
 
-    (void)status;
     if (!read_format(path, &format, err) ||
         !figure_read(options, format == FORMAT_PDF, &figure, err) ||
         !read_scene(options, &shown, err) || !choose_chart(options, &shown, &kind, err))

@@ -13,19 +13,19 @@
 /* Beside the program in a build folder, and at a fixed place relative to it once installed. */
 static char *find_agent(void)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", nullptr);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
-    char *beside = g_build_filename(folder, AGENT_NAME, NULL);
+    char *beside = g_build_filename(folder, AGENT_NAME, nullptr);
     if (g_file_test(beside, G_FILE_TEST_EXISTS))
         return beside;
     g_free(beside);
-    return g_build_filename(folder, AGENT_FROM_BINDIR, AGENT_NAME, NULL);
+    return g_build_filename(folder, AGENT_FROM_BINDIR, AGENT_NAME, nullptr);
 }
 
 static bool measure_roofs(struct job *job, struct error *err)
 {
     AUTO_TEAMS teams = placement_default(&job->topology);
-    return job_survey(job, err) && job_measure(job, &(struct selection){ 0 }, &teams, err);
+    return job_survey(job, err) && job_measure(job, &(struct selection){}, &teams, err);
 }
 
 /* Ranks that each have a profiler of their own are taken to be spread evenly over the machine. The

@@ -5,11 +5,10 @@
 #include "store/flat.h"
 #include "store/json.h"
 
-static bool run(const struct options *options, enum status *status, struct error *err)
+static bool run(const struct options *options, enum status *, struct error *err)
 {
-    AUTO_SHOWN shown = { 0 };
+    AUTO_SHOWN shown = {};
 
-    (void)status;
     if (option_given(options, OPT_SCHEMA)) {
         g_autofree char *schema = json_result_schema();
         return console_write(schema, err);

@@ -19,7 +19,7 @@ static struct scene_machine *add_machine(struct shown *shown, const char *name,
                                          const struct result *result, bool is_given)
 {
     struct scene_machine *machine = LIST_ADD(shown->scene.machines);
-    *machine = (struct scene_machine){ name, result, is_given, NULL };
+    *machine = (struct scene_machine){ name, result, is_given, nullptr };
     return machine;
 }
 
@@ -31,12 +31,13 @@ static void add_peaks(struct shown *shown, const char *name, struct result *resu
     roofs_from_peaks(result);
     result->source = cores ? text_format("theoretical peaks of %s", text_count(cores, "core"))
                            : "theoretical peaks";
-    result->command = NULL;
+    result->command = nullptr;
     result->claim.claimed = 0;
     add_machine(shown, name, result, true);
 }
 
-/* `name` may be NULL. Profiles that share their roofs share warnings too, and those come once. */
+/* `name` may be nullptr. Profiles that share their roofs share warnings too, and those come once.
+ */
 static void pass_on_warnings(const struct result *result, const char *name, struct result *first)
 {
     EACH (warning, result->warnings) {
@@ -59,7 +60,7 @@ static bool add_file(struct shown *shown, const char *path, const char *name, bo
     if (result->profile.program)
         *LIST_ADD(shown->scene.profiles) = (struct scene_profile){ name, result };
     if (result != first && result->profile.program) {
-        pass_on_warnings(result, result->profile.rank ? NULL : name, first);
+        pass_on_warnings(result, result->profile.rank ? nullptr : name, first);
         if (!text_equal(result->machine.cpu, first->machine.cpu))
             result_warn(first, text_format("%s ran on another processor than the one whose roofs "
                                            "are drawn: %s.",
@@ -97,7 +98,7 @@ static bool add_products(const struct options *options, struct shown *shown, str
 {
     for (char **name = options->values[OPT_PRODUCT]; name && *name; name++) {
         struct result *result = add_result(shown);
-        struct chip chip = { 0 };
+        struct chip chip = {};
         if (!described_peaks(*name, options, 0, &chip, result, err))
             return false;
         add_peaks(shown, result->machine.product, result);
@@ -156,7 +157,7 @@ static void add_typed_roof(struct shown *shown, struct scene_machine *machine,
 static bool add_typed(const struct options *options, struct shown *shown, struct error *err)
 {
     const size_t before = shown->scene.machines.count;
-    typed_list roofs = { 0 };
+    typed_list roofs = {};
     const bool ok = typed_read(options, &roofs, err);
 
     for (size_t i = 0; ok && i < roofs.count; i++)
@@ -177,9 +178,9 @@ static bool add_typed(const struct options *options, struct shown *shown, struct
 /* A shell pattern after --points leaves all its files but the first among the operands. */
 static bool is_points_file(const char *path)
 {
-    static const char *const endings[] = { ".csv", ".tsv", ".txt", NULL };
-    AUTO_RESULT result = { 0 };
-    return text_ending(endings, path) >= 0 && !load_result(path, &result, &(struct error){ 0 });
+    static const char *const endings[] = { ".csv", ".tsv", ".txt", nullptr };
+    AUTO_RESULT result = {};
+    return text_ending(endings, path) >= 0 && !load_result(path, &result, &(struct error){});
 }
 
 /* Names every bad file, so that a class's are mended in one go. */
@@ -210,9 +211,9 @@ static void settle_names(const struct options *options, struct shown *shown)
 
     if (scene->machines.count == 1 && (shown->files ? !named || first->result->profile.program
                                                     : text_equal(first->name, "typed")))
-        first->name = first->is_given ? first->result->machine.cpu : NULL;
+        first->name = first->is_given ? first->result->machine.cpu : nullptr;
     if (scene->profiles.count == 1 && !named)
-        scene->profiles.items->name = NULL;
+        scene->profiles.items->name = nullptr;
     if (scene_is_ranks(scene) && !named)
         EACH (each, scene->profiles)
             each->name = text_format("rank %s", each->result->profile.rank);
@@ -258,7 +259,7 @@ bool shown_load(const struct options *options, bool for_chart, struct shown *sho
     scene->result = result;
     if (!load_points(
             (char *const *[]){ options->values[OPT_POINTS],
-                               options->operands ? options->operands + shown->files : NULL },
+                               options->operands ? options->operands + shown->files : nullptr },
             result, err))
         return false;
     return result->points.count == 0 ||

@@ -26,10 +26,8 @@ EARLY static void swap_separators(char **environment, char from, char to)
     }
 }
 
-EARLY static void hide(int count, char **arguments, char **environment)
+EARLY static void hide(int, char **, char **environment)
 {
-    (void)count;
-    (void)arguments;
     swap_separators(environment, '_', HIDDEN);
 }
 

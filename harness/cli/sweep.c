@@ -13,7 +13,7 @@
 static size_list sizes_for(const struct team *team)
 {
     size_t largest = G_MAXSIZE;
-    size_list sizes = { 0 };
+    size_list sizes = {};
 
     EACH (member, team->members)
         largest =
@@ -64,7 +64,7 @@ static bool sweep_threads(struct job *job, struct selection selection, struct er
 /* In one burst with the roofs, since DRAM's rate drifts from second to second. */
 static bool sweep_intensity(struct job *job, unsigned isas, struct error *err)
 {
-    AUTO_TEAMS all = { 0 };
+    AUTO_TEAMS all = {};
     *LIST_ADD(all) = placement_all_cores(&job->topology);
     if (!job_measure(
             job,
@@ -85,7 +85,7 @@ static bool sweep_intensity(struct job *job, unsigned isas, struct error *err)
 static bool run(const struct options *options, enum status *status, struct error *err)
 {
     AUTO_JOB job = job_start("sweep", options);
-    AUTO_TEAMS teams = { 0 };
+    AUTO_TEAMS teams = {};
     struct selection selection = { .skip_compute = true,
                                    .nontemporal = option_given(options, OPT_NONTEMPORAL) };
     int pattern = PATTERN_LOAD;

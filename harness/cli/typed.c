@@ -20,15 +20,16 @@ static bool read_rate(const char *text, bool bandwidth, double *rate, struct err
             BAD_INPUT(err, "'%s' is not a %s", text, bandwidth ? "bandwidth" : "flop rate"));
 }
 
-/* Cuts off the text before `mark`, which may be NULL, and returns it; NULL if there is none. */
+/* Cuts off the text before `mark`, which may be nullptr, and returns it; nullptr if there is none.
+ */
 static const char *take_before(char **text, char *mark)
 {
     if (!mark)
-        return NULL;
+        return nullptr;
     *mark = '\0';
     const char *before = text_of(g_strstrip(*text));
     *text = mark + 1;
-    return *before ? before : NULL;
+    return *before ? before : nullptr;
 }
 
 static bool read_roof(const char *value, struct typed_roof *roof, struct error *err)
@@ -38,7 +39,7 @@ static bool read_roof(const char *value, struct typed_roof *roof, struct error *
 
     roof->machine = take_before(&text, strchr(text, ':'));
     roof->name = take_before(&text, strrchr(text, '='));
-    roof->is_named = roof->name != NULL;
+    roof->is_named = roof->name != nullptr;
     return read_rate(g_strstrip(text), roof->is_slope, &roof->rate, err);
 }
 
@@ -55,7 +56,7 @@ static void find_level(struct typed_roof *roof)
 
 static void find_machines(typed_list *roofs)
 {
-    g_autoptr(GHashTable) machines = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) machines = g_hash_table_new(nullptr, nullptr);
     EACH (a, *roofs) {
         if (a->machine)
             g_hash_table_add(machines, (void *)a->machine);

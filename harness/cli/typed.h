@@ -6,7 +6,7 @@
 #include "model/result.h"
 
 struct typed_roof {
-    const char *machine; /* NULL if none was named */
+    const char *machine; /* nullptr if none was named */
     const char *name;
     bool is_slope, is_named; /* without a name of the user's, it gets one such as "peak" */
     enum level level;        /* of a slope */

@@ -8,10 +8,10 @@
 #include "measure/timer.h"
 
 /* Of the time before a bandwidth's window, this much does not count towards --seconds. */
-static const double FREE_SET_UP_SECONDS = 0.6;
+constexpr double FREE_SET_UP_SECONDS = 0.6;
 
 /* The shortfall that is allowed unless --tolerance gives another. */
-static const double DEFAULT_TOLERANCE = 0.02;
+constexpr double DEFAULT_TOLERANCE = 0.02;
 
 /* A pin rate may be met by any of these kernels. */
 enum { FASTEST_PATTERNS = 1U << PATTERN_LOAD | 1U << PATTERN_TRIAD | 1U << PATTERN_UPDATE };
@@ -108,7 +108,7 @@ static bool verify_datasheet(struct job *job, struct sustained_run window, struc
         return false;
     job_add_dram_peaks(job);
     evidence.vector = result->compute.items; /* The list may have moved. */
-    evidence.scalar = needs_scalar ? &result->compute.items[1].run : NULL;
+    evidence.scalar = needs_scalar ? &result->compute.items[1].run : nullptr;
     EACH (row, result->memory)
         if (!evidence.memory || row->bytes_per_second > evidence.memory->bytes_per_second)
             evidence.memory = row;
@@ -127,7 +127,7 @@ static bool verify_bandwidth(struct job *job, const struct claim_request *reques
                                                       : request->kind == CLAIM_PIN
                                                           ? FASTEST_PATTERNS
                                                           : 1U << PATTERN_TRIAD } };
-    struct arena arena = { 0 };
+    struct arena arena = {};
     struct sustained_outcome outcome;
 
     bool ok = burst_fastest(&burst, window.team, &arena, &window.workload, err);
@@ -184,7 +184,7 @@ static bool verify(struct job *job, const struct claim_request *request, int pat
 static bool run(const struct options *options, enum status *status, struct error *err)
 {
     AUTO_JOB job = job_start("verify", options);
-    AUTO_TEAMS teams = { 0 };
+    AUTO_TEAMS teams = {};
     const struct machine *machine = &job.result.machine;
     struct claim_request request;
     struct sustained_run window = { .control = job.control, .progress_to = 1 };

@@ -15,12 +15,7 @@ static void add_chain(uint64_t steps)
 
 const struct operation_loop native_loops[] = {
     { add_chain, 0, 0, offsetof(struct costs, add_latency) },
-    { 0 },
+    {},
 };
 
-bool operations_flush(void **const *addresses, size_t count)
-{
-    (void)addresses;
-    (void)count;
-    return false;
-}
+bool operations_flush(void **const *, size_t) { return false; }

@@ -11,7 +11,8 @@
 #include <sched.h>
 
 enum { FEWEST_ROUNDS = 3 };
-static const double SAMPLE_SECONDS = 20e-6, ALL_ROUNDS_SECONDS = 0.04;
+constexpr double SAMPLE_SECONDS = 20e-6;
+constexpr double ALL_ROUNDS_SECONDS = 0.04;
 
 struct timed_loop {
     struct operation_loop loop;
@@ -59,7 +60,7 @@ static double *member_for(struct costs *costs, const struct operation_loop *loop
 static void measure_operations(uint32_t features, struct costs *costs)
 {
     enum { CLOCK, PREDICTABLE, NOPS, FIRST_COST };
-    timed_list loops = { 0 };
+    timed_list loops = {};
 
     add_loop(&loops, (struct operation_loop){ .run = kernel_add_chain });
     add_loop(&loops, (struct operation_loop){ .run = operations_predictable });
@@ -87,7 +88,7 @@ static void measure_operations(uint32_t features, struct costs *costs)
 void costs_measure(const struct topology *topology, struct costs *costs)
 {
     enum { MOST_CPUS = 8192 };
-    cpu_set_t allowed[MOST_CPUS / CPU_SETSIZE], only[MOST_CPUS / CPU_SETSIZE] = { 0 };
+    cpu_set_t allowed[MOST_CPUS / CPU_SETSIZE], only[MOST_CPUS / CPU_SETSIZE] = {};
     const struct cpu *fastest = topology->cpus.items;
 
     EACH (cpu, topology->cpus)

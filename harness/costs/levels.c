@@ -70,7 +70,8 @@ void levels_measure(const struct cpu *cpu, struct costs *costs)
         2 * HUGE_PAGE_BYTES,
     };
     const size_t mapped = MAX(bytes[LEVEL_L3], bytes[LEVEL_DRAM]) + 2 * HUGE_PAGE_BYTES;
-    char *mapping = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *mapping =
+        mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return;
     char *memory = mapping + (HUGE_PAGE_BYTES - (uintptr_t)mapping % HUGE_PAGE_BYTES);

@@ -2,14 +2,13 @@
 #ifndef COSTS_OPERATIONS_H
 #define COSTS_OPERATIONS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum { OPERATIONS_PER_STEP = 24 };
 
 struct operation_loop {
-    void (*run)(uint64_t steps); /* NULL ends a list */
+    void (*run)(uint64_t steps); /* nullptr ends a list */
     uint32_t features;           /* the CPU_* bits that it needs */
     int vector_bits;             /* 0 unless it measures a member of struct width_costs */
     size_t offset;               /* of the member that it measures */

@@ -44,7 +44,7 @@ static void divides(uint64_t steps)
 static void adds(uint64_t steps)
 {
     enum { CHAINS = 8 };
-    uint64_t sums[CHAINS] = { 0 }, addend = 3;
+    uint64_t sums[CHAINS] = {}, addend = 3;
     HIDE(addend);
     EACH_OPERATION
     {
@@ -103,5 +103,5 @@ const struct operation_loop portable_loops[] = {
     { calls, 0, 0, offsetof(struct costs, call) },
     { atomic_adds, 0, 0, offsetof(struct costs, atomic) },
     { unpredictable, 0, 0, offsetof(struct costs, misprediction) },
-    { 0 },
+    {},
 };

@@ -87,10 +87,8 @@ SSE_WIDTH(128, "movaps", "pd", "ps")
 AVX_WIDTH(256, "ymm")
 AVX_WIDTH(512, "zmm")
 
-#define AT_WIDTH(member, bits, features)                                      \
-    {                                                                         \
-        member##_##bits, features, bits, offsetof(struct width_costs, member) \
-    }
+#define AT_WIDTH(member, bits, features) \
+    { member##_##bits, features, bits, offsetof(struct width_costs, member) }
 #define WIDTH(bits, features)                                                              \
     AT_WIDTH(load, bits, features), AT_WIDTH(store, bits, features),                       \
         AT_WIDTH(add, bits, features), AT_WIDTH(multiply, bits, features),                 \
@@ -112,7 +110,7 @@ const struct operation_loop native_loops[] = {
     WIDTH(128, 0),
     WIDTH(256, CPU_AVX),
     WIDTH(512, CPU_AVX512),
-    { 0 },
+    {},
 };
 
 bool operations_flush(void **const *addresses, size_t count)

@@ -19,12 +19,12 @@ static const char *kernel_for_this_cpu(void)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return "Haswell";
 #endif
-    return NULL;
+    return nullptr;
 }
 
 static void *open_library(void)
 {
-    const char *kernel = g_getenv("OPENBLAS_CORETYPE") ? NULL : kernel_for_this_cpu();
+    const char *kernel = g_getenv("OPENBLAS_CORETYPE") ? nullptr : kernel_for_this_cpu();
 
     g_setenv("OPENBLAS_NUM_THREADS", "1", true);
     if (kernel)
@@ -38,10 +38,10 @@ static void *open_library(void)
 bool blas_load(const char **kernel, struct error *err)
 {
     void *library = open_library();
-    char *(*name)(void) = library ? dlsym(library, "openblas_get_corename") : NULL;
-    void (*set_threads)(int) = name ? dlsym(library, "openblas_set_num_threads") : NULL;
+    char *(*name)(void) = library ? dlsym(library, "openblas_get_corename") : nullptr;
+    void (*set_threads)(int) = name ? dlsym(library, "openblas_set_num_threads") : nullptr;
 
-    sgemm = set_threads ? dlsym(library, "cblas_sgemm") : NULL;
+    sgemm = set_threads ? dlsym(library, "cblas_sgemm") : nullptr;
     if (!sgemm)
         return UNMEASURABLE(err, "--measure needs OpenBLAS (Debian's package is libopenblas0): %s",
                             dlerror());

@@ -209,7 +209,7 @@ struct carver {
 
 static float *carve(struct carver *carver, double count)
 {
-    float *start = carver->base ? carver->base + (size_t)carver->used : NULL;
+    float *start = carver->base ? carver->base + (size_t)carver->used : nullptr;
     carver->used += ceil(count / ALIGNMENT_FLOATS) * ALIGNMENT_FLOATS;
     return start;
 }
@@ -270,7 +270,8 @@ bool encoder_open(const struct team *team, const struct geometry *model, int lay
                   struct encoder *encoder, struct error *err)
 {
     const size_t bytes = (size_t)encoder_bytes(model, layers, batch, team->members.count);
-    void *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *mapping =
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     if (mapping == MAP_FAILED)
         return UNMEASURABLE(err, "the model is too large for memory: %s", g_strerror(errno));
@@ -295,5 +296,5 @@ void encoder_close(struct encoder *encoder)
     if (encoder->mapping)
         munmap(encoder->mapping, encoder->mapping_bytes);
     g_free(encoder->layers);
-    *encoder = (struct encoder){ 0 };
+    *encoder = (struct encoder){};
 }

@@ -12,9 +12,10 @@
 
 /* For each batch size; and the longest that one layer of any but the first may be expected to take.
  */
-static const double BUDGET_SECONDS = 2, LONGEST_LAYER_SECONDS = 10;
+constexpr double BUDGET_SECONDS = 2;
+constexpr double LONGEST_LAYER_SECONDS = 10;
 /* A look at the cores takes 30 microseconds, so this interval costs under 0.2%. */
-static const double LOOK_INTERVAL_SECONDS = 20e-3;
+constexpr double LOOK_INTERVAL_SECONDS = 20e-3;
 
 struct trial {
     const struct team *team;
@@ -61,7 +62,7 @@ static bool time_sgemm(struct trial *trial, struct error *err)
 {
     const int n = 256 * (int)lround(8 * cbrt((double)trial->team->members.count / 2));
     const struct geometry square = { .layers = 1, .width = n, .ffn = 1, .heads = 1, .tokens = n };
-    struct encoder encoder = { 0 };
+    struct encoder encoder = {};
     double least = INFINITY;
 
     bool ok = fits(&square, 1, 1, trial->team->members.count, err) &&
@@ -100,7 +101,7 @@ static bool judge_members(struct trial *trial, struct conditions *run, struct er
             return false;
     for (size_t member = 0; member < trial->team->members.count; member++) {
         result_mark(run, judge_core_checks(&trial->looks[member]));
-        trial->looks[member] = (struct core_checks){ 0 };
+        trial->looks[member] = (struct core_checks){};
     }
     return true;
 }
@@ -141,7 +142,7 @@ static struct measured_batch whole_pass(const struct estimate *estimate, int bat
                                         const struct layer_kind *kinds)
 {
     struct measured_batch row = { .batch = batch };
-    double stage_seconds[STAGE_COUNT] = { 0 }, seconds = 0;
+    double stage_seconds[STAGE_COUNT] = {}, seconds = 0;
 
     for (const struct layer_kind *kind = kinds; kind < kinds + LAYER_KINDS; kind++) {
         row.layers_timed += kind->timed;
@@ -212,7 +213,7 @@ static int_list affordable_batches(struct trial *trial, int layers)
     const struct estimate *estimate = &trial->result->estimate;
     const double layer_seconds = (estimate->weights_flops + estimate->attention_flops) /
                                  estimate->model.layers / (0.8 * estimate->sgemm_flops_per_second);
-    int_list batches = { 0 };
+    int_list batches = {};
     struct error why;
 
     EACH (row, estimate->batches) {
@@ -244,7 +245,7 @@ bool trial_run(const struct team *team, const struct control *control, struct re
     int largest = 1;
 
     bool ok = blas_load(&estimate->blas_kernel, err) && time_sgemm(&trial, err);
-    const int_list batches = ok ? affordable_batches(&trial, layers) : (int_list){ 0 };
+    const int_list batches = ok ? affordable_batches(&trial, layers) : (int_list){};
     EACH (batch, batches)
         largest = MAX(largest, *batch);
     ok = ok && encoder_open(team, &trial.model, layers, largest, &trial.encoder, err) &&

@@ -46,7 +46,7 @@ static enum reason weigh_doubts(const double errors[REASON_COUNT], double allowe
 static void average_clocks(const struct team *team, const struct workload *workload,
                            const struct thread_figure *threads, struct figure *figure)
 {
-    double weights = 0, of_type[PEAK_MAX_PARTS] = { 0 };
+    double weights = 0, of_type[PEAK_MAX_PARTS] = {};
 
     for (size_t t = 0; t < team->members.count; t++) {
         const double weight = workload->compute ? threads[t].per_cycle : 1;
@@ -79,8 +79,8 @@ static void average_clocks(const struct team *team, const struct workload *workl
 struct figure figure_add_up(const struct team *team, const struct workload *workload,
                             const struct thread_figure *threads)
 {
-    struct figure figure = { 0 };
-    double errors[REASON_COUNT] = { 0 };
+    struct figure figure = {};
+    double errors[REASON_COUNT] = {};
     bool limit_is_known = !team_mixes_hidden_core_types(team);
 
     for (size_t t = 0; t < team->members.count; t++) {

@@ -15,7 +15,7 @@ static int whole_cycles(double ratio)
 
 int judge_multiply_cycles(const double *ratios, size_t count)
 {
-    size_t votes[MOST_MULTIPLY_CYCLES + 1] = { 0 };
+    size_t votes[MOST_MULTIPLY_CYCLES + 1] = {};
     for (size_t i = 0; i < count; i++)
         if (2 * ++votes[whole_cycles(ratios[i])] > count)
             return whole_cycles(ratios[i]);
@@ -30,7 +30,7 @@ bool judge_is_slower_core(double ratio, int multiply_cycles)
 /* Whether CPUs that are shown as one type multiply in two different, whole numbers of cycles. */
 static bool has_two_latencies(const struct team *team, const struct guest_cpu *cpus, int type)
 {
-    size_t votes[MOST_MULTIPLY_CYCLES + 1] = { 0 }, readings = 0;
+    size_t votes[MOST_MULTIPLY_CYCLES + 1] = {}, readings = 0;
     int latencies = 0;
 
     for (size_t t = 0; t < team->members.count; t++) {

@@ -29,7 +29,7 @@ static void add_stall(timeline *stalls, double start, double end, double weight)
 
 static void add_up_stalls(timeline *stalls)
 {
-    struct change last = { 0 };
+    struct change last = {};
     LIST_SORT(*stalls, earliest_first);
     EACH (change, *stalls) {
         change->stalled = last.stalled + change->step;
@@ -132,7 +132,7 @@ static struct reading read_trace(const struct grading *grading, const struct tra
                                  uint64_t stalled)
 {
     enum grade grades[TRACE_CAPACITY], least = GRADE_UNDISTURBED;
-    size_t of_grade[GRADE_UNDISTURBED + 1] = { 0 };
+    size_t of_grade[GRADE_UNDISTURBED + 1] = {};
 
     for (size_t i = 0; i < trace->count; i++) {
         grades[i] = stalled >> i & 1 ? GRADE_STALLED : grade_of(grading, &trace->samples[i]);
@@ -155,7 +155,7 @@ void round_read(const struct round *round, const struct workload *workload,
                 struct reading *readings)
 {
     g_autofree uint64_t *stalled = g_new0(uint64_t, round->threads);
-    timeline stalls = { 0 };
+    timeline stalls = {};
     /* A thread that stalls leaves at most its own share of the machine to the others. */
     const struct grading grading = {
         round, &stalls, DOUBT_ALLOWANCE * figure_tolerance(workload).figure * (double)round->threads

@@ -11,7 +11,7 @@ void rounds_free(struct rounds *rounds)
         g_free(*readings);
     g_free(rounds->taken.items);
     g_free(rounds->tuning);
-    *rounds = (struct rounds){ 0 };
+    *rounds = (struct rounds){};
 }
 
 static struct thread_figure figure_of_reading(const struct reading *reading)
@@ -57,7 +57,7 @@ static struct choice readings_with(const struct rounds *rounds, size_t thread, e
 
 static enum reason commonest_doubt(const struct rounds *rounds, size_t thread)
 {
-    size_t counts[REASON_COUNT] = { 0 };
+    size_t counts[REASON_COUNT] = {};
     enum reason commonest = REASON_NONE;
     EACH (readings, rounds->taken) {
         const enum reason doubt = (*readings)[thread].doubt;
@@ -126,7 +126,7 @@ static struct thread_summary judge_thread(const struct rounds *rounds, size_t th
 {
     const struct choice undisturbed = readings_with(rounds, thread, REASON_NONE);
     const struct choice trusted =
-        not_held_back(&undisturbed, rounds->tuning ? &rounds->tuning[thread] : NULL, tolerance);
+        not_held_back(&undisturbed, rounds->tuning ? &rounds->tuning[thread] : nullptr, tolerance);
     struct thread_summary summary;
 
     if (trusted.count >= FEWEST_ROUNDS) {

@@ -9,7 +9,7 @@
 /* The rounds of one workload on one team. Start from zero. */
 struct rounds {
     LIST(struct reading *) taken; /* each is an array with a reading for every thread */
-    /* The round in which the workload won its tuning, or NULL. It shows what the threads can do,
+    /* The round in which the workload won its tuning, or nullptr. It shows what the threads can do,
      * but is kept out of the figure, since the winner of a contest has had some luck. */
     struct reading *tuning;
 };

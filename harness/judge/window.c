@@ -60,7 +60,7 @@ static struct thread_figure running_figure(const struct window *window, size_t t
     if (means.clock_hz == 0)
         means = means_of(window, thread, 0);
     if (means.clock_hz == 0)
-        return (struct thread_figure){ 0 };
+        return (struct thread_figure){};
     return (struct thread_figure){
         .rate = means.running_rate,
         .clock_hz = means.clock_hz,
@@ -95,7 +95,7 @@ static clock_samples samples_of(const struct window *window)
 {
     const struct team *team = window->team;
     const int fastest = team_fastest_type(team);
-    clock_samples samples = { 0 };
+    clock_samples samples = {};
 
     for (size_t i = 0; i < window->bin_count; i++) {
         const double *sensors = window->threads[0].bins[i].medians;
@@ -144,7 +144,7 @@ static struct mark mark_of(const struct window *window, const struct figure *fig
 static double highest_possible_flops(const struct window *window)
 {
     const struct team *team = window->team;
-    double highest_hz[PEAK_MAX_PARTS] = { 0 }, rate = 0;
+    double highest_hz[PEAK_MAX_PARTS] = {}, rate = 0;
 
     for (size_t t = 0; t < team->members.count; t++) {
         const int type = team->members.items[t].cpu->type;
@@ -188,7 +188,7 @@ static const char *hidden_interference(const struct window *window, const struct
         return judge_evidence(evidence, window->team, true).text;
     if (figure->doubt == REASON_SHARED_CORE)
         return figure_mark(figure->doubt).text;
-    return last->all_ran ? NULL : "some threads did not run at all in the last third";
+    return last->all_ran ? nullptr : "some threads did not run at all in the last third";
 }
 
 /* Interference only lowers a rate. So the true one lies between what was measured, and that with

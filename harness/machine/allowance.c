@@ -27,8 +27,9 @@ static GPtrArray *cgroup_folders(const char *root, const char *controller)
             *parts[2] = '\0';
         for (char *end = strchr(parts[2], '\0'); end; end = strrchr(parts[2], '/')) {
             *end = '\0';
-            g_ptr_array_add(folders, g_build_filename(root, "sys/fs/cgroup",
-                                                      *parts[1] ? controller : "", parts[2], NULL));
+            g_ptr_array_add(folders,
+                            g_build_filename(root, "sys/fs/cgroup", *parts[1] ? controller : "",
+                                             parts[2], nullptr));
         }
     }
     return folders;
@@ -44,8 +45,8 @@ static void tighten(struct memory_limit *limit, double bytes, const char *cause)
 static void tighten_by_cgroup(struct memory_limit *limit, const char *folder, const char *maximum,
                               const char *usage, const char *prefix)
 {
-    g_autofree char *inactive = g_strconcat(prefix, "inactive_file ", NULL);
-    g_autofree char *active = g_strconcat(prefix, "active_file ", NULL);
+    g_autofree char *inactive = g_strconcat(prefix, "inactive_file ", nullptr);
+    g_autofree char *active = g_strconcat(prefix, "active_file ", nullptr);
     /* The page cache counts as used, but gives way. */
     const double cached = fmax(sysfile_number(folder, "memory.stat", inactive), 0) +
                           fmax(sysfile_number(folder, "memory.stat", active), 0);
@@ -104,7 +105,7 @@ static double quota_of(const char *folder)
         return sysfile_number(folder, "cpu.cfs_quota_us", "") /
                sysfile_number(folder, "cpu.cfs_period_us", "");
     const double quota = g_ascii_strtod(v2, &period);
-    return quota / g_ascii_strtod(period, NULL);
+    return quota / g_ascii_strtod(period, nullptr);
 }
 
 double allowance_cpu_quota(const char *root)

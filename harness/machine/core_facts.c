@@ -10,11 +10,11 @@
 static const char *info(hwloc_topology_t hardware, hwloc_obj_t pu, const char *name)
 {
     const int kind = hwloc_cpukinds_get_by_cpuset(hardware, pu->cpuset, 0);
-    struct hwloc_info_s *infos = NULL;
+    struct hwloc_info_s *infos = nullptr;
     unsigned count = 0;
 
     if (kind >= 0)
-        hwloc_cpukinds_get_info(hardware, (unsigned)kind, NULL, NULL, &count, &infos, 0);
+        hwloc_cpukinds_get_info(hardware, (unsigned)kind, nullptr, nullptr, &count, &infos, 0);
     for (unsigned i = 0; i < count; i++)
         if (strcmp(infos[i].name, name) == 0)
             return infos[i].value;
@@ -26,7 +26,7 @@ static const char *info(hwloc_topology_t hardware, hwloc_obj_t pu, const char *n
 
 static int info_number(hwloc_topology_t hardware, hwloc_obj_t pu, const char *name)
 {
-    const long number = strtol(info(hardware, pu, name), NULL, 0);
+    const long number = strtol(info(hardware, pu, name), nullptr, 0);
     return number > 0 && number <= G_MAXINT ? (int)number : 0;
 }
 
@@ -65,9 +65,9 @@ static struct cpu_identity recorded_identity(hwloc_topology_t hardware, hwloc_ob
 
     g_strlcpy(identity.vendor, arm ? "" : info(hardware, pu, "CPUVendor"), sizeof identity.vendor);
     if (*kind) {
-        identity.efficiency_core =
-            text_index((const char *const[]){ "IntelAtom", "IntelLowPower", "AMDEfficiency", NULL },
-                       kind) >= 0;
+        identity.efficiency_core = text_index((const char *const[]){ "IntelAtom", "IntelLowPower",
+                                                                     "AMDEfficiency", nullptr },
+                                              kind) >= 0;
     } else if (cores_model_is_hybrid(identity)) {
         identity.efficiency_core = looks_like_an_e_core(hardware, pu);
     }
@@ -117,7 +117,7 @@ const char *core_facts_brand(const struct topology *topology, const struct cpu_i
     hwloc_obj_t first = hwloc_get_obj_by_type(topology->hardware, HWLOC_OBJ_PU, 0);
     g_autofree char *name =
         g_strdup(own && *own->brand ? own->brand : info(topology->hardware, first, "CPUModel"));
-    return *g_strstrip(name) ? text_of(name) : NULL;
+    return *g_strstrip(name) ? text_of(name) : nullptr;
 }
 
 struct core_facts core_facts_of(const struct topology *topology, const struct cpu *cpu,
@@ -127,7 +127,7 @@ struct core_facts core_facts_of(const struct topology *topology, const struct cp
     hwloc_obj_t pu = hwloc_get_pu_obj_by_os_index(hardware, (unsigned)cpu->number);
     g_autofree char *folder = g_strdup_printf("/sys/devices/system/cpu/cpu%d", cpu->number);
     const char *brand = core_facts_brand(topology, own),
-               *rating = brand ? strstr(brand, "@ ") : NULL;
+               *rating = brand ? strstr(brand, "@ ") : nullptr;
     struct core_facts facts = {
         .identity =
             own ? own_identity(hardware, pu, folder, *own) : recorded_identity(hardware, pu),
@@ -139,7 +139,7 @@ struct core_facts core_facts_of(const struct topology *topology, const struct cp
     offer_base_clock(&facts, 1e6 * info_number(hardware, pu, "FrequencyBaseMHz"),
                      "cpufreq's base frequency");
     if (rating && strstr(rating, "GHz"))
-        offer_base_clock(&facts, 1e9 * g_ascii_strtod(rating + 2, NULL), "the processor's name");
+        offer_base_clock(&facts, 1e9 * g_ascii_strtod(rating + 2, nullptr), "the processor's name");
     if (own)
         offer_base_clock(&facts, 1e6 * sysfile_number(folder, "acpi_cppc/nominal_freq", ""),
                          "ACPI's nominal frequency");

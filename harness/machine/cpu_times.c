@@ -23,7 +23,7 @@ struct system_times cpu_times_read(const char *root)
 {
     g_autofree char *text = sysfile_text(root, "proc/stat");
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", 0);
-    struct system_times times = { 0 };
+    struct system_times times = {};
 
     for (char **line = lines; *line && g_str_has_prefix(*line, "cpu"); line++) {
         char *rest = *line + strlen("cpu");

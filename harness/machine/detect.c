@@ -14,8 +14,8 @@
 static bool add_range(const char *range, hwloc_bitmap_t named, int_list *numbers)
 {
     /* hwloc would read "010" as octal, and "4-" as all CPUs from 4 on. */
-    g_autoptr(GRegex) zeros = g_regex_new("\\s|\\b0+(?=\\d)", 0, 0, NULL);
-    g_autofree char *plain = g_regex_replace_literal(zeros, range, -1, 0, "", 0, NULL);
+    g_autoptr(GRegex) zeros = g_regex_new("\\s|\\b0+(?=\\d)", 0, 0, nullptr);
+    g_autofree char *plain = g_regex_replace_literal(zeros, range, -1, 0, "", 0, nullptr);
     hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
     const bool ok =
         g_regex_match_simple("^\\s*[0-9]{1,5}\\s*(-\\s*[0-9]{1,5}\\s*)?$", range, 0, 0) &&
@@ -36,7 +36,7 @@ static bool narrow(const struct detect_request *request, hwloc_bitmap_t usable, 
     const char *list = request->cpus;
     hwloc_bitmap_t named = hwloc_bitmap_alloc();
     g_auto(GStrv) ranges = g_strsplit(text_of(list), ",", 0);
-    g_autofree char *allowed = NULL;
+    g_autofree char *allowed = nullptr;
     bool ok = *ranges;
 
     for (char **range = ranges; ok && *range; range++)
@@ -133,7 +133,7 @@ static void describe_allowed(hwloc_topology_t hardware, struct machine *machine)
     machine->hardware_threads = hwloc_get_nbobjs_by_type(hardware, HWLOC_OBJ_PU);
     machine->numa_nodes = hwloc_get_nbobjs_by_type(hardware, HWLOC_OBJ_NUMANODE);
     for (int level = 0; level < CACHE_LEVELS; level++)
-        for (hwloc_obj_t cache = NULL;
+        for (hwloc_obj_t cache = nullptr;
              (cache = hwloc_get_next_obj_by_type(hardware, cache_types[level], cache));)
             count_cache(cache, level + 1, machine);
 }
@@ -144,7 +144,7 @@ static void describe_system(const struct topology *topology, struct machine *mac
         g_strdup_printf("/sys/devices/system/cpu/cpu%d", topology->cpus.items[0].number);
     g_autofree char *governor = sysfile_text(folder, "cpufreq/scaling_governor");
     g_autofree char *choices = sysfile_text("/sys/kernel/mm/transparent_hugepage", "enabled");
-    const char *chosen = choices ? strchr(choices, '[') : NULL;
+    const char *chosen = choices ? strchr(choices, '[') : nullptr;
     struct utsname system;
 
     if (uname(&system) == 0)
@@ -167,9 +167,9 @@ static bool read_cpus(const struct detect_request *request, struct topology *top
 {
     hwloc_topology_t hardware = topology->hardware;
     hwloc_bitmap_t usable = hwloc_bitmap_alloc(), bound = hwloc_bitmap_alloc();
-    int_list given = { 0 };
+    int_list given = {};
 
-    for (hwloc_obj_t pu = NULL; (pu = hwloc_get_next_obj_by_type(hardware, HWLOC_OBJ_PU, pu));)
+    for (hwloc_obj_t pu = nullptr; (pu = hwloc_get_next_obj_by_type(hardware, HWLOC_OBJ_PU, pu));)
         hwloc_bitmap_set(usable, pu->os_index);
     hwloc_bitmap_and(usable, usable, hwloc_topology_get_allowed_cpuset(hardware));
     if (!request->xml_path && hwloc_get_cpubind(hardware, bound, HWLOC_CPUBIND_THREAD) == 0)
@@ -183,7 +183,7 @@ static bool read_cpus(const struct detect_request *request, struct topology *top
         EACH (number, given)
             add_cpu(hardware, hwloc_get_pu_obj_by_os_index(hardware, (unsigned)*number), topology);
     } else {
-        for (hwloc_obj_t pu = NULL;
+        for (hwloc_obj_t pu = nullptr;
              ok && (pu = hwloc_get_next_obj_by_type(hardware, HWLOC_OBJ_PU, pu));)
             if (hwloc_bitmap_isset(usable, pu->os_index))
                 add_cpu(hardware, pu, topology);
@@ -235,5 +235,5 @@ void detect_free(struct topology *topology)
     g_free(topology->nodes.items);
     if (topology->hardware)
         hwloc_topology_destroy(topology->hardware);
-    *topology = (struct topology){ 0 };
+    *topology = (struct topology){};
 }

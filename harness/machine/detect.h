@@ -5,8 +5,8 @@
 #include "model/topology.h"
 
 struct detect_request {
-    const char *xml_path; /* an hwloc topology to replay; NULL for this machine */
-    const char *cpus;     /* a list such as "0-3,8" or "3,1"; NULL for all that are allowed */
+    const char *xml_path; /* an hwloc topology to replay; nullptr for this machine */
+    const char *cpus;     /* a list such as "0-3,8" or "3,1"; nullptr for all that are allowed */
 };
 
 /* Fills the topology, for detect_free, and the description that goes into a result. On this

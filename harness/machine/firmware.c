@@ -45,7 +45,7 @@ static char *channel_of(const unsigned char *structure)
         end += g_ascii_isdigit(*end) ? strspn(end, "0123456789") : *end != '\0';
         return g_strdup_printf("%u %.*s", word(structure + ARRAY), (int)(end - name), name);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Before version 3.1, SMBIOS asked for megahertz here, and some firmware still gives the clock. */
@@ -64,7 +64,8 @@ static bool may_be_half_the_rate(const unsigned char *structure)
 
 bool firmware_parse_dram(const unsigned char *table, size_t size, struct dram *dram)
 {
-    g_autoptr(GHashTable) channels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) channels =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     double bits = 0, slowest = INFINITY;
     int modules = 0, unnamed = 0;
 
@@ -98,9 +99,9 @@ bool firmware_parse_dram(const unsigned char *table, size_t size, struct dram *d
 
 bool firmware_read_dram(struct dram *dram)
 {
-    g_autofree char *table = NULL;
+    g_autofree char *table = nullptr;
     size_t size;
-    return g_file_get_contents("/sys/firmware/dmi/tables/DMI", &table, &size, NULL) &&
+    return g_file_get_contents("/sys/firmware/dmi/tables/DMI", &table, &size, nullptr) &&
            firmware_parse_dram((const unsigned char *)table, size, dram);
 }
 

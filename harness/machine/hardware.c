@@ -9,7 +9,7 @@
 enum { LARGEST_XML_BYTES = 64 << 20 };
 
 /* No cache is a thousandth of this, and the sizes of arrays are multiples of the caches'. */
-static const uint64_t LARGEST_CACHE_BYTES = 1ULL << 40;
+constexpr uint64_t LARGEST_CACHE_BYTES = 1ULL << 40;
 
 static int cores_below(const struct hwloc_obj *object)
 {
@@ -104,7 +104,7 @@ static bool explain_refusal(const char *path, const GString *xml, struct error *
     static const char opening[] = "<topology version=";
     const char *version = strstr(xml->str, opening);
     const long format =
-        version && version[strlen(opening)] ? strtol(version + sizeof opening, NULL, 10) : 0;
+        version && version[strlen(opening)] ? strtol(version + sizeof opening, nullptr, 10) : 0;
     const long own = (long)(hwloc_get_api_version() >> 16);
 
     if (format > own)
@@ -162,9 +162,9 @@ static bool load(const struct detect_request *request, const GString *xml, unsig
 bool hardware_load(const struct detect_request *request, struct hardware *hardware,
                    struct error *err)
 {
-    g_autoptr(GString) xml = g_string_new(NULL);
+    g_autoptr(GString) xml = g_string_new(nullptr);
 
-    *hardware = (struct hardware){ 0 };
+    *hardware = (struct hardware){};
     if ((request->xml_path && !read_xml(request->xml_path, xml, err)) ||
         !load(request, xml, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED, &hardware->whole, err))
         return false;

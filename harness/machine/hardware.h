@@ -12,10 +12,10 @@ enum { HARDWARE_MOST_CPUS = 8192 };
 struct hardware {
     /* With the CPUs outside the process's cpuset, to show who shares a core or a cache. */
     hwloc_topology_t whole;
-    hwloc_topology_t allowed; /* without them; NULL if that would be the same */
+    hwloc_topology_t allowed; /* without them; nullptr if that would be the same */
 };
 
-/* The caller destroys whichever of the two is not NULL, after a failure too. */
+/* The caller destroys whichever of the two is not nullptr, after a failure too. */
 bool hardware_load(const struct detect_request *request, struct hardware *hardware,
                    struct error *err);
 

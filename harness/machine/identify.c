@@ -15,7 +15,7 @@ enum { APPLE = 0x61 };
 struct core {
     const struct cpu *cpu;
     struct core_facts facts;
-    const struct core_type *listed; /* NULL if the table does not know it */
+    const struct core_type *listed; /* nullptr if the table does not know it */
     double speed;                   /* in any one unit; 0 if unknown */
     int type;
 };
@@ -23,7 +23,7 @@ typedef LIST(struct core) core_list;
 
 static core_list read_cores(const struct topology *topology, const struct cpu_identity *own)
 {
-    core_list cores = { 0 };
+    core_list cores = {};
     bool capacities_differ = false;
 
     EACH (cpu, topology->cpus) {
@@ -152,10 +152,10 @@ const char *identify_cores(struct topology *topology)
 {
     const struct cpu_identity here = cpu_identify();
     const struct cpu_identity *own =
-        hwloc_topology_is_thissystem(topology->hardware) ? &here : NULL;
+        hwloc_topology_is_thissystem(topology->hardware) ? &here : nullptr;
     struct chip *chip = &topology->chip;
     core_list cores = read_cores(topology, own);
-    const struct core *before = NULL;
+    const struct core *before = nullptr;
     const char *brand = core_facts_brand(topology, own);
 
     LIST_SORT(cores, fastest_first);

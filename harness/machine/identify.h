@@ -5,7 +5,7 @@
 #include "model/topology.h"
 
 /* Fills in the topology's chip, the type of each CPU, and whether it is a virtual machine. Returns
- * the processor's name, or NULL. */
+ * the processor's name, or nullptr. */
 const char *identify_cores(struct topology *topology);
 
 #endif

@@ -139,7 +139,7 @@ static struct team team_around(const struct topology *topology, const struct cpu
 /* Preferring one with memory of its own. */
 static const struct cpu *first_of_type(const struct topology *topology, int type)
 {
-    const struct cpu *first = NULL;
+    const struct cpu *first = nullptr;
     EACH (cpu, topology->cpus)
         if (cpu->type == type && rank_in_core(topology, cpu) == 0 &&
             (!first || (first->node < 0 && cpu->node >= 0 && !topology->in_given_order)))
@@ -185,7 +185,7 @@ team_list placement_default(const struct topology *topology)
 {
     const struct cpu *first = first_of_type(topology, 0);
     const bool hybrid = topology->chip.part_count > 1;
-    team_list teams = { 0 };
+    team_list teams = {};
 
     for (int type = 0; type < topology->chip.part_count; type++) {
         add_if_new(&teams, team_around(topology, first_of_type(topology, type), SCOPE_CORE));
@@ -208,7 +208,7 @@ team_list placement_ladder(const struct topology *topology, int most)
 {
     const int cores = placement_usable_cores(topology);
     const double ratio = fmax(2, pow(cores, 1.0 / (most - 1)));
-    team_list teams = { 0 };
+    team_list teams = {};
 
     for (int rung = 0; lround(pow(ratio, rung)) < cores; rung++)
         *LIST_ADD(teams) = placement_threads(topology, (int)lround(pow(ratio, rung)));
@@ -230,7 +230,7 @@ void placement_add_each_core(const struct topology *topology, team_list *teams)
 void placement_free(struct team *team)
 {
     g_free(team->members.items);
-    *team = (struct team){ 0 };
+    *team = (struct team){};
 }
 
 void placement_free_list(team_list *teams)
@@ -238,7 +238,7 @@ void placement_free_list(team_list *teams)
     EACH (team, *teams)
         placement_free(team);
     g_free(teams->items);
-    *teams = (team_list){ 0 };
+    *teams = (team_list){};
 }
 
 void placement_describe(const struct topology *topology, struct machine *machine)

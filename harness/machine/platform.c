@@ -9,7 +9,7 @@
 /* The contents of the firmware's files with these names, joined by spaces. */
 static const char *firmware_words(const char *root, const char *const *names)
 {
-    const char *words = NULL;
+    const char *words = nullptr;
     for (; *names; names++) {
         g_autofree char *text = sysfile_text(root, text_format("sys/class/dmi/id/%s", *names));
         if (text && *text)
@@ -21,13 +21,13 @@ static const char *firmware_words(const char *root, const char *const *names)
 /* Only the first processor's lines are read, because Linux takes a while over each. */
 static const char *microcode(const char *root)
 {
-    g_autofree char *path = g_build_filename(root, "proc/cpuinfo", NULL);
+    g_autofree char *path = g_build_filename(root, "proc/cpuinfo", nullptr);
     FILE *file = fopen(path, "re");
-    const char *revision = NULL;
+    const char *revision = nullptr;
     char line[256];
 
     if (!file)
-        return NULL;
+        return nullptr;
     while (!revision && fgets(line, sizeof line, file) && *line != '\n')
         if (g_str_has_prefix(line, "microcode") && strchr(line, ':'))
             revision = text_of(g_strstrip(strchr(line, ':') + 1));
@@ -37,8 +37,8 @@ static const char *microcode(const char *root)
 
 void platform_describe(const char *root, struct machine *machine)
 {
-    static const char *const model[] = { "sys_vendor", "product_name", NULL };
-    static const char *const bios[] = { "bios_vendor", "bios_version", "bios_date", NULL };
+    static const char *const model[] = { "sys_vendor", "product_name", nullptr };
+    static const char *const bios[] = { "bios_vendor", "bios_version", "bios_date", nullptr };
     const double kibibytes = sysfile_number(root, "proc/meminfo", "MemTotal:");
 
     machine->model = firmware_words(root, model);

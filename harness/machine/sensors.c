@@ -8,11 +8,11 @@
 
 static text_list folders_named(const char *root, const char *pattern, const char *name_pattern)
 {
-    g_autofree char *path = g_build_filename(root, pattern, NULL);
-    text_list folders = { 0 };
-    glob_t found = { 0 };
+    g_autofree char *path = g_build_filename(root, pattern, nullptr);
+    text_list folders = {};
+    glob_t found = {};
 
-    glob(path, 0, NULL, &found);
+    glob(path, 0, nullptr, &found);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         g_autofree char *name = sysfile_text(found.gl_pathv[i], "name");
         if (name && g_regex_match_simple(name_pattern, text_of(name), 0, 0))

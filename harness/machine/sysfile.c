@@ -6,9 +6,9 @@
 
 char *sysfile_text(const char *folder, const char *name)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     char *text;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
+    return g_file_get_contents(path, &text, nullptr, nullptr) ? g_strstrip(text) : nullptr;
 }
 
 double sysfile_number(const char *folder, const char *name, const char *key)

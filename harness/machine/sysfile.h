@@ -2,7 +2,7 @@
 #ifndef MACHINE_SYSFILE_H
 #define MACHINE_SYSFILE_H
 
-/* The contents without surrounding blanks, for g_free; NULL if they cannot be read. */
+/* The contents without surrounding blanks, for g_free; nullptr if they cannot be read. */
 char *sysfile_text(const char *folder, const char *name);
 
 /* The number after `key` at the start of a line, or the file's first number if `key` is "". NaN

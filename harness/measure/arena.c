@@ -112,7 +112,7 @@ bool arena_open(const struct team *team, enum level deepest, enum precision prec
     const struct page_choice pages = pages_for(team, deepest);
     const size_t total = total_bytes(team, deepest);
     const double huge_before = huge_bytes();
-    char *mapping = mmap(NULL, total + pages.boundary_bytes, PROT_READ | PROT_WRITE,
+    char *mapping = mmap(nullptr, total + pages.boundary_bytes, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     if (mapping == MAP_FAILED)
@@ -146,5 +146,5 @@ void arena_close(struct arena *arena)
     if (arena->mapping)
         munmap(arena->mapping, arena->mapping_bytes);
     g_free(arena->regions);
-    *arena = (struct arena){ 0 };
+    *arena = (struct arena){};
 }

@@ -45,7 +45,7 @@ static bool measure_tasks(struct schedule *schedule, const struct watch *watch,
                           const struct result *result, struct error *err)
 {
     const struct team *team = schedule->team;
-    LIST(struct task *) open = { 0 };
+    LIST(struct task *) open = {};
 
     EACH (task, schedule->tasks)
         if (task->state != TASK_DONE)
@@ -117,7 +117,7 @@ static const struct task *roof_task(const struct team *team, const task_list *ta
         if (kernel && kernel == kernel_roof(kernel->precision, team->topology->features))
             return task;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void add_rows(const struct burst *burst, const struct schedule *schedule,
@@ -142,7 +142,7 @@ static void add_rows(const struct burst *burst, const struct schedule *schedule,
 bool burst_measure(struct burst *burst, const struct team *team, struct result *result,
                    struct error *err)
 {
-    struct arena arena = { 0 };
+    struct arena arena = {};
     struct schedule schedule = { .control = burst->control,
                                  .selection = &burst->selection,
                                  .team = team,

@@ -11,7 +11,7 @@ struct burst {
     const struct control *control;
     struct selection selection;
     double progress_from, progress_to;
-    /* If not NULL, takes the clocks under the roof kernel. */
+    /* If not nullptr, takes the clocks under the roof kernel. */
     struct chip *chip;
     /* Set if something selected was left out. The result's warnings say what, and why. */
     bool incomplete;

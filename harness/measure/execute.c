@@ -9,18 +9,12 @@ void execute_compute(const struct compute_kernel *kernel, const struct compute_a
     kernel->run(args);
 }
 
-void execute_memory(const struct memory_kernel *kernel, const struct memory_args *args,
-                    size_t working_set_bytes)
+void execute_memory(const struct memory_kernel *kernel, const struct memory_args *args, size_t)
 {
-    (void)working_set_bytes;
     kernel->run(args);
 }
 
-void *execute_chase(void *start, uint64_t hops, size_t working_set_bytes)
-{
-    (void)working_set_bytes;
-    return kernel_chase(start, hops);
-}
+void *execute_chase(void *start, uint64_t hops, size_t) { return kernel_chase(start, hops); }
 
 /* False if the other thread has not made that pass by the deadline. */
 static bool wait_for_pass(const struct baton *baton, int pass, double deadline)
@@ -36,7 +30,7 @@ static bool wait_for_pass(const struct baton *baton, int pass, double deadline)
 double execute_handover(struct baton *baton, bool starts)
 {
     enum { BATCHES = 5, PASSES = 200 };
-    static const double PATIENCE_SECONDS = 10e-3;
+    constexpr double PATIENCE_SECONDS = 10e-3;
     const double deadline = timer_now() + PATIENCE_SECONDS;
     double least = INFINITY;
     int pass = starts ? 0 : 1;

@@ -8,7 +8,7 @@
 #include "measure/workers.h"
 
 enum { SAMPLES = 6 };
-static const double WARM_SECONDS = 1e-3;
+constexpr double WARM_SECONDS = 1e-3;
 
 struct examination {
     const struct team *all, *alone;
@@ -52,7 +52,7 @@ static bool read_rates_together(const struct examination *examination, struct er
             examination->cpus[t].rates_together[examination->pass] =
                 together[t].per_cycle / team_fpu_share(all, t) /
                 alone_per_cycle[all->members.items[t].cpu->type];
-    return together != NULL;
+    return together != nullptr;
 }
 
 bool guest_examine(struct topology *topology, const struct team *alone, struct guest *guest,
@@ -61,7 +61,7 @@ bool guest_examine(struct topology *topology, const struct team *alone, struct g
     struct team all = placement_all_cores(topology);
     g_autofree struct guest_cpu *cpus = g_new0(struct guest_cpu, all.members.count);
     struct examination examination = { &all, alone, cpus, 0 };
-    struct handover_range handover = { 0 };
+    struct handover_range handover = {};
     bool ok = true;
 
     for (; ok && examination.pass < GUEST_PASSES; examination.pass++)

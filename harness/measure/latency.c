@@ -13,7 +13,7 @@
 enum { SAMPLES = 15, HOPS = 4096, MOST_WARM_HOPS = 1 << 20 };
 
 struct line {
-    _Alignas(KERNEL_LINE_BYTES) void *next;
+    alignas(KERNEL_LINE_BYTES) void *next;
 };
 
 struct chase {

@@ -20,16 +20,16 @@ enum {
 
 /* Passes multiply by this and by its inverse in turn. It has no pattern in its bits, and even
  * MOST_FMAS multiplications by it stay far from overflow. */
-static const double GROWTH = 1.0012345678912345;
+constexpr double GROWTH = 1.0012345678912345;
 
 /* In DRAM, the number of FMAs on each element is steered so that they take this share of what the
  * FMA units can do. The memory then sets the pace, and both are kept busy. */
-static const double WANTED_FMA_SHARE = 0.75;
+constexpr double WANTED_FMA_SHARE = 0.75;
 
 static const struct memory_kernel *update_kernel(const struct compute_kernel *compute,
                                                  uint32_t features)
 {
-    const struct memory_kernel *widest = NULL, *kernel;
+    const struct memory_kernel *widest = nullptr, *kernel;
     for (size_t i = 0; (kernel = kernel_memory_at(i)); i++)
         if (kernel->pattern == PATTERN_UPDATE && kernel->precision == compute->precision &&
             (kernel->features & features) == kernel->features)

@@ -11,10 +11,11 @@
 enum { CHAIN_CYCLES = 24576, TRIALS = 3, SINGLE_CHAIN_CYCLES = 2 * CHAIN_CYCLES };
 
 /* A woven chain must be this much longer than the loop's step if it is surely to set the pace. */
-static const double LEAST_CHAIN_OVER_STEP = 1.04;
+constexpr double LEAST_CHAIN_OVER_STEP = 1.04;
 /* The woven clock over the bare one, below which the vector work is taken to delay the chain. FMAs
  * and matrix products draw enough power that their clock may really be lower. */
-static const double LEAST_WOVEN_CLOCK = 0.99, LEAST_WOVEN_CLOCK_UNDER_FMA = 0.9;
+constexpr double LEAST_WOVEN_CLOCK = 0.99;
+constexpr double LEAST_WOVEN_CLOCK_UNDER_FMA = 0.9;
 
 struct probe probe_for(const struct team *team, size_t thread)
 {

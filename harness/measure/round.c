@@ -148,7 +148,7 @@ static void run_thread(void *context, size_t thread)
     sampler.trace = trace;
     sampler.probes_each_sample = !workload_is_beyond_core(&plan->workload) &&
                                  !plan->may_share_cores && !team_shares_core(plan->team, thread);
-    sampler.sibling = (struct sibling){ 0 };
+    sampler.sibling = (struct sibling){};
     sampler.core_was_shared = false;
     sampler.clear_checks = CLEAR_CHECKS - 1;
     runner_start(&sampler.runner, &plan->workload, plan->team, thread, plan->arena);
@@ -174,7 +174,7 @@ static struct reading *take_round(const struct round_plan *plan, struct error *e
 
     if (!workers_run(plan->team, run_thread, &common, err) ||
         (common.invalid && !runner_check_failed(&plan->workload, err)))
-        return NULL;
+        return nullptr;
     struct reading *readings = g_new(struct reading, threads);
     round_read(&(struct round){ traces, threads, common.warm.opened_seconds,
                                 common.finished.opened_seconds },
@@ -208,7 +208,7 @@ static struct reading *take_round_on_fast_core(struct round_plan plan, struct er
     for (size_t i = 0; search.is_slower && i < topology->cpus.count; i++) {
         member.cpu = &topology->cpus.items[(first + i) % topology->cpus.count];
         if (!workers_run(&moved, check_core_type, &search, err))
-            return NULL;
+            return nullptr;
     }
     plan.team = &moved;
     return take_round(&plan, err);

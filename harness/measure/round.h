@@ -16,7 +16,7 @@ struct round_plan {
     bool may_share_cores;
 };
 
-/* Gives a reading for each thread, for g_free; or NULL after a failure. */
+/* Gives a reading for each thread, for g_free; or nullptr after a failure. */
 struct reading *round_run(const struct round_plan *plan, struct error *err);
 
 /* How long it would take if each thread moved memory at that rate. */

@@ -7,12 +7,12 @@
 #include <math.h>
 
 /* Short enough to escape most interrupts, long enough that entering the loop costs under 0.05%. */
-static const double SAMPLE_SECONDS = 60e-6;
+constexpr double SAMPLE_SECONDS = 60e-6;
 /* Refresh and the turns between reading and writing need longer to average out. */
-static const double DRAM_SAMPLE_SECONDS = 150e-6;
+constexpr double DRAM_SAMPLE_SECONDS = 150e-6;
 /* A woven step that is no longer than this, over a plain one, had its pace set by the vector work.
  * Its "clock" would then only repeat the rate. */
-static const double LEAST_WOVEN_STEP = 1.02;
+constexpr double LEAST_WOVEN_STEP = 1.02;
 
 enum {
     STEP_BYTES = 1024, /* the longest step of any memory loop */

@@ -18,7 +18,7 @@ struct runner {
     struct registers in, out;
 };
 
-/* `arena` may be NULL unless the workload has arrays. */
+/* `arena` may be nullptr unless the workload has arrays. */
 void runner_start(struct runner *runner, const struct workload *workload, const struct team *team,
                   size_t thread, const struct arena *arena);
 

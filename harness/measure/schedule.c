@@ -7,21 +7,24 @@
 
 enum { SAMPLES = 6, TUNING_SAMPLES = 4 }; /* in a round; each leaves room for a bad one */
 
-static const double WARM_SECONDS = 0.2e-3;
+constexpr double WARM_SECONDS = 0.2e-3;
 /* Intel's cores take two milliseconds to return to the clock of narrower vectors. */
-static const double NEW_WIDTH_WARM_SECONDS = 2.5e-3;
+constexpr double NEW_WIDTH_WARM_SECONDS = 2.5e-3;
 enum { WIDEST_VECTOR_AT_FULL_CLOCK = 128 };
 
 /* Governors raise the clock in steps, tens of milliseconds apart. */
-static const double GOVERNOR_ROUND_SECONDS = 10e-3, LONGEST_WARM_UP_SECONDS = 0.4;
-static const double CLOCK_STEP = 1.01;
+constexpr double GOVERNOR_ROUND_SECONDS = 10e-3;
+constexpr double LONGEST_WARM_UP_SECONDS = 0.4;
+constexpr double CLOCK_STEP = 1.01;
 enum { STEADY_ROUNDS = 3 };
 
 /* A disturbance often lasts a good part of a second. The extra time for waiting it out is this
  * many times what the team's work has taken otherwise, within these bounds. */
-static const double EXTRA_TIME_FACTOR = 3, LEAST_EXTRA_SECONDS = 0.2, MOST_EXTRA_SECONDS = 1;
+constexpr double EXTRA_TIME_FACTOR = 3;
+constexpr double LEAST_EXTRA_SECONDS = 0.2;
+constexpr double MOST_EXTRA_SECONDS = 1;
 
-static const double TUNING_SHARE_OF_PROGRESS = 0.5;
+constexpr double TUNING_SHARE_OF_PROGRESS = 0.5;
 
 bool schedule_warm_up(const struct team *team, struct error *err)
 {
@@ -96,7 +99,7 @@ static struct reading *take_round(struct schedule *schedule, struct round_plan p
 
     if (*schedule->control->interrupted) {
         (void)INTERRUPTED(err);
-        return NULL;
+        return nullptr;
     }
     plan.team = schedule->team;
     plan.arena = schedule->arena;
@@ -271,7 +274,7 @@ static bool wait_for_turn(struct schedule *schedule, int turn, struct error *err
                                         .warm_seconds = wait,
                                         .samples = SAMPLES },
                    true, err);
-    return unused != NULL;
+    return unused != nullptr;
 }
 
 bool schedule_sample(struct schedule *schedule, struct error *err)
@@ -289,8 +292,11 @@ bool schedule_sample(struct schedule *schedule, struct error *err)
 }
 
 /* Bytes a second: about the slowest of the last ten years' servers. */
-static const double SLOW_CORE_DRAM = 8e9, SLOW_SOCKET_DRAM = 60e9, SLOW_CORE_CACHE = 15e9;
-static const double FIRST_TOUCH_SHARE = 0.2, REMOTE_SHARE = 0.5; /* of the rate from DRAM */
+constexpr double SLOW_CORE_DRAM = 8e9;
+constexpr double SLOW_SOCKET_DRAM = 60e9;
+constexpr double SLOW_CORE_CACHE = 15e9;
+constexpr double FIRST_TOUCH_SHARE = 0.2;
+constexpr double REMOTE_SHARE = 0.5; /* of the rate from DRAM */
 
 static double slow_dram_rate(const struct team *team)
 {

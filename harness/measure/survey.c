@@ -10,12 +10,13 @@
 #include <math.h>
 
 enum { SAMPLES = 6, CALIBRATIONS = 7, MOST_CALIBRATION_ATTEMPTS = 5 };
-static const double WARM_SECONDS = 1e-3;
+constexpr double WARM_SECONDS = 1e-3;
 
 /* With two 512-bit units the rate is that of 256-bit FMAs, and with one it is half. */
-static const double TWO_UNITS_ABOVE = 0.75;
+constexpr double TWO_UNITS_ABOVE = 0.75;
 /* A loop may fall this far short of a design rate, or pass it by this much through noise. */
-static const double DESIGN_RATE_SLACK = 0.1, FULL_REACH = 0.985;
+constexpr double DESIGN_RATE_SLACK = 0.1;
+constexpr double FULL_REACH = 0.985;
 
 static void calibrate(void *context, size_t thread G_GNUC_UNUSED)
 {
@@ -47,7 +48,7 @@ static bool measure_rate(const struct team *team, const struct compute_kernel *k
     struct round_plan plan = {
         .team = team, .workload.compute = kernel, .warm_seconds = WARM_SECONDS, .samples = SAMPLES
     };
-    struct rounds rounds = { 0 };
+    struct rounds rounds = {};
     struct reading *readings;
     enum reason doubt = REASON_NONE;
 
@@ -91,7 +92,7 @@ static double design_rate(double measured)
 
 static bool measure_all_rates(const struct team *team, struct core_type *type, struct error *err)
 {
-    struct core_rates rates[2] = { 0 };
+    struct core_rates rates[2] = {};
     const struct compute_kernel *kernel;
 
     for (size_t i = 0; (kernel = kernel_compute_at(i)); i++) {
@@ -156,7 +157,7 @@ bool survey_chip(struct topology *topology, struct guest *guest, struct error *e
 {
     const int types = topology->chip.part_count;
     struct member members[PEAK_MAX_PARTS];
-    struct team teams[PEAK_MAX_PARTS] = { 0 }; /* of one core of each type */
+    struct team teams[PEAK_MAX_PARTS] = {}; /* of one core of each type */
     bool ok = true;
 
     for (int p = 0; p < types; p++) {

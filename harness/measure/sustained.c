@@ -12,14 +12,14 @@
 #include <math.h>
 
 /* A reading is a short sample with its clock. So many in a bin cost about 0.2% of the work. */
-static const double READINGS_PER_BIN = 5;
+constexpr double READINGS_PER_BIN = 5;
 /* Between readings the kernel runs on in stretches, which are short enough to answer Ctrl-C. */
-static const double LONGEST_STRETCH_SECONDS = 10e-3;
-static const double WARM_SECONDS = 3e-3;
-static const double HOUSEKEEPING_SECONDS = 0.25;
+constexpr double LONGEST_STRETCH_SECONDS = 10e-3;
+constexpr double WARM_SECONDS = 3e-3;
+constexpr double HOUSEKEEPING_SECONDS = 0.25;
 /* A chip may go wrong only once it is hot, so the kernel is checked again this often. */
-static const double CHECK_INTERVAL_SECONDS = 1;
-static const double WIDEST_FIRST_BIN_SECONDS = 0.06;
+constexpr double CHECK_INTERVAL_SECONDS = 1;
+constexpr double WIDEST_FIRST_BIN_SECONDS = 0.06;
 enum { FEWEST_BINS = 12 };
 
 /* What the threads of a run have in common. */
@@ -205,7 +205,7 @@ bool sustained_measure(const struct sustained_run *run, struct sustained_outcome
                              .sensors = sensors_open("/"),
                              .warm.threads = count,
                              .seconds = run->seconds };
-    struct handover_range handover = { 0 };
+    struct handover_range handover = {};
 
     for (size_t t = 0; t < count; t++) {
         bins[t].width_seconds = first_width(run->seconds);
@@ -245,7 +245,7 @@ struct clock_row sustained_clock_row(const struct sustained_outcome *outcome)
                                        : workload->compute   ? isa_names[workload->compute->isa]
                                        : workload->memory    ? "memory"
                                                              : "light",
-                               .clock_core_type = team->type < 0 ? text_of(fastest) : NULL,
+                               .clock_core_type = team->type < 0 ? text_of(fastest) : nullptr,
                                .seconds = outcome->seconds,
                                .flops_per_second =
                                    workload->compute ? outcome->measured.figure.rate : 0,

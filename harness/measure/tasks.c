@@ -18,7 +18,7 @@ const struct compute_kernel *tasks_roof(const struct selection *selection, uint3
     const bool selected =
         selection->precisions ? selection->precisions >> precision & 1 : precision <= FP32;
     return selected ? kernel_roof_among(precision, features, selection->isas, selection->ops)
-                    : NULL;
+                    : nullptr;
 }
 
 struct selection tasks_narrow(const struct selection *selection, enum scope scope)
@@ -44,7 +44,7 @@ static const struct memory_kernel *memory_kernel(const struct selection *selecti
                                                  uint32_t features, enum pattern pattern,
                                                  int below_bits)
 {
-    const struct memory_kernel *kernel, *widest = NULL;
+    const struct memory_kernel *kernel, *widest = nullptr;
     for (size_t i = 0; (kernel = kernel_memory_at(i)); i++)
         if (kernel->pattern == pattern && kernel->precision == tasks_array_precision(selection) &&
             kernel->vector_bits < below_bits && cpu_has(features, kernel->features) &&
@@ -144,7 +144,7 @@ task_list tasks_for(const struct selection *selection, const struct team *team, 
 {
     const uint32_t features = team->topology->features;
     const struct compute_kernel *kernel;
-    task_list tasks = { 0 };
+    task_list tasks = {};
 
     for (size_t i = 0; !selection->skip_compute && (kernel = kernel_compute_at(i)); i++)
         if (selection->roofs_only ? kernel == tasks_roof(selection, features, kernel->precision)
@@ -225,5 +225,5 @@ void tasks_free(task_list *tasks)
     EACH (task, *tasks)
         rounds_free(&task->rounds);
     g_free(tasks->items);
-    *tasks = (task_list){ 0 };
+    *tasks = (task_list){};
 }

@@ -48,7 +48,7 @@ struct task {
 
 typedef LIST(struct task) task_list;
 
-/* The widest FMA or dot product among those selected, or else multiply beside add; or NULL. */
+/* The widest FMA or dot product among those selected, or else multiply beside add; or nullptr. */
 const struct compute_kernel *tasks_roof(const struct selection *selection, uint32_t features,
                                         enum precision precision);
 

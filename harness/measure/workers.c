@@ -29,7 +29,7 @@ void workers_initialise(void)
 
 static bool pin(const struct member *members, size_t count)
 {
-    struct mask mask = { 0 };
+    struct mask mask = {};
     for (size_t i = 0; i < count; i++)
         CPU_SET_S((size_t)members[i].cpu->number, sizeof mask, mask.sets);
     return sched_setaffinity(0, sizeof mask, mask.sets) == 0;

@@ -10,7 +10,7 @@
 /* How the caller follows a measurement, and ends it early. */
 struct control {
     const volatile sig_atomic_t *interrupted;
-    void (*progress)(const char *what, double fraction); /* may be NULL */
+    void (*progress)(const char *what, double fraction); /* may be nullptr */
 };
 
 void control_report(const struct control *control, const char *what, double fraction);

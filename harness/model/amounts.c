@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-static const double LARGEST_AMOUNT = 1e15, SMALLEST_AMOUNT = 1e-6;
+constexpr double LARGEST_AMOUNT = 1e15;
+constexpr double SMALLEST_AMOUNT = 1e-6;
 
 struct unit {
     const char *names[6];
@@ -82,8 +83,8 @@ static double clock_seconds(const char *text)
                                                text_of(text), 0, 0);
     if (g_strv_length(parts) < 5)
         return 0;
-    return 86400 * g_ascii_strtod(parts[1], NULL) + 3600 * g_ascii_strtod(parts[2], NULL) +
-           60 * g_ascii_strtod(parts[3], NULL) + g_ascii_strtod(parts[4], NULL);
+    return 86400 * g_ascii_strtod(parts[1], nullptr) + 3600 * g_ascii_strtod(parts[2], nullptr) +
+           60 * g_ascii_strtod(parts[3], nullptr) + g_ascii_strtod(parts[4], nullptr);
 }
 
 bool amounts_parse_seconds(const char *text, double *seconds, struct error *err)

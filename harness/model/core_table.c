@@ -187,6 +187,6 @@ const struct core_type core_table[] = {
     { "Apple M4 E", "", ARM, "0x61:0x052 0x61:0x054 0x61:0x058",
       { { 2, 2, 0, 0 }, { 2, 2, 0, 0 }, { 2, 2, 0, 0 }, { 2, 2, 0, 0 } }, 32, 16, 0, .flags = CORE_UNCONFIRMED,
       .low_ratio = { [BF16] = 11.0 / 32, [INT8] = 1 }, .matrix_ops = { [BF16] = 11, [INT8] = 64 } },
-    { .name = NULL },
+    { .name = nullptr },
 };
 /* clang-format on */

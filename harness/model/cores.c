@@ -22,7 +22,7 @@ static bool is_efficiency(const struct core_type *type) { return type->flags & C
 
 const struct core_type *cores_identify(const struct cpu_identity *identity)
 {
-    const struct core_type *found = NULL;
+    const struct core_type *found = nullptr;
     for (const struct core_type *type = core_table; type->name; type++) {
         if (strcmp(type->vendor, identity->vendor) != 0)
             continue;
@@ -52,7 +52,7 @@ static bool answers_to(const struct core_type *type, const char *key)
 
 static const char *nearest_types(const char *key)
 {
-    candidate_list types = { 0 };
+    candidate_list types = {};
     for (const struct core_type *type = core_table; type->name; type++) {
         g_auto(GStrv) aliases = g_strsplit(type->aliases, " ", 0);
         int distance = nearest_distance(key, text_key(type->name));
@@ -67,8 +67,8 @@ static const char *nearest_types(const char *key)
 
 bool cores_find(const char *name, struct core_type *type, struct error *err)
 {
-    const char *key = text_key(name), *fitting = NULL, *similar = NULL;
-    const struct core_type *found = NULL;
+    const char *key = text_key(name), *fitting = nullptr, *similar = nullptr;
+    const struct core_type *found = nullptr;
     int count = 0;
 
     for (const struct core_type *listed = core_table; listed->name && *key; listed++) {

@@ -43,14 +43,14 @@ struct core_type {
     /* Operations a cycle in matrix instructions, where a multiply-add is two; 0 if there are none,
      * or their rate is unknown. */
     double matrix_ops[PRECISION_COUNT];
-    const char *low_source;   /* NULL for the table */
-    const char *rates_source; /* NULL for the table */
+    const char *low_source;   /* nullptr for the table */
+    const char *rates_source; /* nullptr for the table */
 };
 
 /* The table ends with an entry without a name. */
 extern const struct core_type core_table[];
 
-/* NULL for a core that is not listed. */
+/* nullptr for a core that is not listed. */
 const struct core_type *cores_identify(const struct cpu_identity *identity);
 
 /* Whether processors with that model number come with both performance and efficiency cores. */

@@ -2,8 +2,6 @@
 #ifndef MODEL_ERROR_H
 #define MODEL_ERROR_H
 
-#include <stdbool.h>
-
 /* The program's exit statuses. */
 enum status {
     STATUS_DONE = 0,

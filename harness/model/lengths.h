@@ -7,7 +7,7 @@
 struct lengths {
     int_list tokens;  /* in the file's order */
     size_list counts; /* for a histogram, how many documents have each length; otherwise empty */
-    const char *heading, *count_heading; /* of their columns; NULL without one */
+    const char *heading, *count_heading; /* of their columns; nullptr without one */
     size_t first_line;
 };
 

@@ -12,16 +12,16 @@
     }
 
 /* Appends a zeroed item and gives its address, which holds until the next one is added. */
-#define LIST_ADD(list)                                                                        \
-    ((list).items = list_grow((list).items, (list).count, sizeof(__typeof__(*(list).items))), \
+#define LIST_ADD(list)                                                                    \
+    ((list).items = list_grow((list).items, (list).count, sizeof(typeof(*(list).items))), \
      &(list).items[(list).count++])
 
 #define LIST_SORT(list, compare) \
     list_sort((list).items, (list).count, sizeof *(list).items, compare)
 
-#define EACH(item, list)                                 \
-    for (__typeof__(*(list).items) *item = (list).items; \
-         item && item < (list).items + (list).count; item++)
+#define EACH(item, list)                                                                         \
+    for (typeof(*(list).items) *item = (list).items; item && item < (list).items + (list).count; \
+         item++)
 
 typedef LIST(int) int_list;
 typedef LIST(double) real_list;

@@ -32,10 +32,3 @@ model_sources = files(
   'units_dram.c',
   'units_rate.c',
 )
-
-# products.c includes the table as it is. The copy and its hash make a change to it rebuild that file.
-configure_file(input: 'products.csv', output: 'products.csv', copy: true)
-configure_file(output: 'products_file.h', configuration: {
-  'PRODUCTS_PATH': '"harness/model/products.csv"',
-  'PRODUCTS_HASH': import('fs').hash('products.csv', 'md5'),
-})

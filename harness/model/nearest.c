@@ -9,7 +9,7 @@ enum { LONGEST = 63 };
 int nearest_distance(const char *a, const char *b)
 {
     const int a_length = (int)strnlen(a, LONGEST), b_length = (int)strnlen(b, LONGEST);
-    int row[LONGEST + 1] = { 0 };
+    int row[LONGEST + 1] = {};
 
     for (int j = 0; j <= b_length; j++)
         row[j] = j;
@@ -33,7 +33,7 @@ static int nearest_first(const void *a, const void *b)
 const char *nearest_names(candidate_list *candidates, size_t limit)
 {
     const size_t count = MIN(limit, candidates->count);
-    const char *text = NULL;
+    const char *text = nullptr;
 
     LIST_SORT(*candidates, nearest_first);
     for (size_t i = 0; i < count; i++)

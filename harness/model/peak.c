@@ -118,14 +118,14 @@ const struct peak_row *peak_find(const struct result *result, enum precision pre
     EACH (row, result->peak)
         if (row->precision == precision && row->clock == clock && row->op != OP_MUL)
             return row;
-    return NULL;
+    return nullptr;
 }
 
 const char *peak_matrix_unit(const struct peak_row *row)
 {
     struct core_type type;
     struct error unlisted;
-    const char *type_name = row->terms.count ? row->terms.items[0].core_type : NULL;
+    const char *type_name = row->terms.count ? row->terms.items[0].core_type : nullptr;
     return type_name && cores_find(type_name, &type, &unlisted)
                ? cores_matrix_unit(&type, row->precision).name
                : "matrix instructions";

@@ -31,7 +31,7 @@ void peak_add_rows(const struct chip *chip, enum precision precision, struct res
 /* The product of the row's terms of that name, for its first core type; 1 if there is none. */
 double peak_term(const struct peak_row *row, const char *name);
 
-/* The row that a roof is judged against: the fastest kind of instruction. NULL if none. */
+/* The row that a roof is judged against: the fastest kind of instruction. nullptr if none. */
 const struct peak_row *peak_find(const struct result *result, enum precision precision,
                                  enum clock_kind clock);
 

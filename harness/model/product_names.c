@@ -18,7 +18,7 @@ struct words {
 static bool split(const char *text, struct words *words)
 {
     size_t length = 0;
-    *words = (struct words){ 0 };
+    *words = (struct words){};
     for (; *text; text++) {
         if (!g_ascii_isalnum(*text) && *text != '+') {
             length = 0;
@@ -48,8 +48,8 @@ static bool split_typed(const char *typed, struct words *words)
                                  "|\\b(processors?|cpu|scalable)\\b";
     if (strlen(typed) > LONGEST_TYPED)
         return false;
-    g_autoptr(GRegex) regex = g_regex_new(extras, G_REGEX_CASELESS, 0, NULL);
-    g_autofree char *bare = g_regex_replace_literal(regex, text_of(typed), -1, 0, " ", 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(extras, G_REGEX_CASELESS, 0, nullptr);
+    g_autofree char *bare = g_regex_replace_literal(regex, text_of(typed), -1, 0, " ", 0, nullptr);
     return split(bare, words);
 }
 
@@ -91,7 +91,7 @@ static bool may_be_left_out(const struct words *name, int w, bool whole)
  * but "Ryzen 5 220" has nothing to do with the Xeon 5220. */
 static const char *joined(const struct words *words)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (int w = 0; w < words->count; w++) {
         if (w > 0 && g_ascii_isdigit(text->str[text->len - 1]) && g_ascii_isdigit(*words->word[w]))
             g_string_append_c(text, ' ');
@@ -155,7 +155,7 @@ static int distance(const struct words *typed, const struct words *name)
 static bool refuse_unknown(const char *const *names, const char *typed, const struct words *words,
                            struct error *err)
 {
-    candidate_list all = { 0 };
+    candidate_list all = {};
     for (; *names; names++) {
         struct words name;
         if (split(*names, &name))
@@ -173,7 +173,7 @@ static bool refuse_unknown(const char *const *names, const char *typed, const st
 bool product_names_find(const char *const *names, const char *typed, size_t *index,
                         struct error *err)
 {
-    candidate_list found = { 0 };
+    candidate_list found = {};
     struct words words;
 
     if (!split_typed(typed, &words) || words.count == 0)
@@ -194,7 +194,7 @@ bool product_names_find(const char *const *names, const char *typed, size_t *ind
 
 bool product_names_identify(const char *const *names, const char *brand, size_t *index)
 {
-    candidate_list found = { 0 };
+    candidate_list found = {};
     struct words words;
 
     if (!split_typed(brand, &words))
@@ -210,6 +210,6 @@ bool product_names_contain(const char *name, const char *typed)
     g_autofree char *lower = g_ascii_strdown(name, -1);
     bool all = split(typed, &words);
     for (int w = 0; all && w < words.count; w++)
-        all = strstr(lower, words.word[w]) != NULL;
+        all = strstr(lower, words.word[w]) != nullptr;
     return all;
 }

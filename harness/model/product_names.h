@@ -1,5 +1,5 @@
 /* Matches what a person types, or what a processor calls itself, with a list of products' names.
- * Each list ends with NULL. */
+ * Each list ends with nullptr. */
 #ifndef MODEL_PRODUCT_NAMES_H
 #define MODEL_PRODUCT_NAMES_H
 

@@ -1,16 +1,13 @@
 #include "model/products.h"
 
 #include "model/product_names.h"
-#include "model/products_file.h"
 #include "model/text.h"
 
 #include <string.h>
 
-__asm__(".pushsection .rodata\n"
-        "products_text: .incbin \"" PRODUCTS_PATH "\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char products_text[] __attribute__((visibility("hidden")));
+static const char products_text[] = {
+#embed "products.csv" suffix(, 0)
+};
 
 /* The names, and for each the line that it starts. Only a line that is asked for is parsed. */
 struct table {
@@ -29,7 +26,7 @@ static const struct table *table(void)
         }
         line += strcspn(line, "\r\n");
     }
-    *LIST_ADD(loaded.names) = NULL;
+    *LIST_ADD(loaded.names) = nullptr;
     return &loaded;
 }
 
@@ -39,7 +36,7 @@ const char *const *products_names(void) { return table()->names.items; }
 static const char *next_text(const char **at)
 {
     const size_t length = strcspn(*at, ",\r\n");
-    const char *text = length ? text_format("%.*s", (int)length, *at) : NULL;
+    const char *text = length ? text_format("%.*s", (int)length, *at) : nullptr;
     *at += length + ((*at)[length] == ',');
     return text;
 }
@@ -48,8 +45,8 @@ static struct product_figure next_figure(const char **at)
 {
     const char *text = next_text(at);
     if (!text)
-        return (struct product_figure){ 0 };
-    return (struct product_figure){ g_ascii_strtod(text, NULL), g_str_has_suffix(text, "?") };
+        return (struct product_figure){};
+    return (struct product_figure){ g_ascii_strtod(text, nullptr), g_str_has_suffix(text, "?") };
 }
 
 struct product products_at(size_t index)

@@ -20,7 +20,7 @@ struct product {
     bool has_hbm_too; /* in the package, beside the channels; the table lacks its rate */
 };
 
-/* Every name in the table, followed by NULL. */
+/* Every name in the table, followed by nullptr. */
 const char *const *products_names(void);
 
 /* The processor at that place in the list of names. */
@@ -31,7 +31,7 @@ struct product products_at(size_t index);
 bool products_find(const char *typed, struct product *product, struct error *err);
 
 /* Finds the processor that a brand string, or a name from the table, names in full. Anything less
- * than an exact match is no match. `brand` may be NULL. */
+ * than an exact match is no match. `brand` may be nullptr. */
 bool products_identify(const char *brand, struct product *product);
 
 /* Some Xeons are sold with their AMX switched off. This takes it from their core type. */

@@ -21,7 +21,7 @@ static void release(const struct field *field, void *value)
 void result_free(struct result *result)
 {
     release(&result_field, result);
-    *result = (struct result){ 0 };
+    *result = (struct result){};
 }
 
 static void add_once(text_list *sentences, const char *sentence)

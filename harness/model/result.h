@@ -1,5 +1,5 @@
 /* The result document, in base units. Its parts are in the folder `result`, where each header's .c
- * file describes the members. An unknown number is 0 unless noted, and an unknown text is NULL;
+ * file describes the members. An unknown number is 0 unless noted, and an unknown text is nullptr;
  * neither is saved. */
 #ifndef MODEL_RESULT_H
 #define MODEL_RESULT_H
@@ -15,8 +15,6 @@
 #include "model/result/profile.h"
 #include "model/result/rows.h"
 #include "model/result/sweep.h"
-
-#include <stdbool.h>
 
 enum { RESULT_FORMAT = 1 };
 
@@ -65,10 +63,10 @@ void result_note(struct result *result, const char *sentence);
 /* Marks a row as disturbed. The first mark stays, and NO_MARK changes nothing. */
 void result_mark(struct conditions *run, struct mark mark);
 
-/* Marks a row that was read from another tool, whose own check failed. NULL changes nothing. */
+/* Marks a row that was read from another tool, whose own check failed. nullptr changes nothing. */
 void result_disturb(struct conditions *run, const char *reason);
 
-/* Why a row is disturbed; never NULL, though a file may leave the reason out. */
+/* Why a row is disturbed; never nullptr, though a file may leave the reason out. */
 const char *result_reason(const struct conditions *run);
 
 /* Whether two rows ran on the same CPUs in the same way. */

@@ -7,7 +7,7 @@ static const char *intern(const char *text)
     static GStringChunk *chunk;
     static GMutex lock;
     if (!text)
-        return NULL;
+        return nullptr;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     chunk = chunk ? chunk : g_string_chunk_new(1 << 14);
     return g_string_chunk_insert_const(chunk, text);
@@ -27,7 +27,7 @@ const char *text_of(const char *bytes)
         return intern(bytes);
 
     g_autofree char *valid = g_utf8_make_valid(bytes, -1);
-    g_autoptr(GString) clean = g_string_new(NULL);
+    g_autoptr(GString) clean = g_string_new(nullptr);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         const gunichar c = g_utf8_get_char(at);
         const bool breaks_line = g_unichar_iscntrl(c) || c == 0x2028 || c == 0x2029;
@@ -73,7 +73,7 @@ void text_replace(GString *text, const char *from, const char *to)
 
 const char *text_join(const char *const *names)
 {
-    const char *list = NULL;
+    const char *list = nullptr;
     for (; *names; names++)
         list = text_append(list, ", ", *names);
     return list;
@@ -95,7 +95,7 @@ int text_ending(const char *const *endings, const char *path)
 
 const char *text_key(const char *text)
 {
-    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GString) key = g_string_new(nullptr);
     for (text = text_of(text); *text; text = g_utf8_next_char(text)) {
         const gunichar c = g_utf8_get_char(text);
         if (c < 128 ? g_ascii_isalnum(*text) : !g_unichar_isspace(c) && !g_unichar_iszerowidth(c))
@@ -106,7 +106,7 @@ const char *text_key(const char *text)
 
 const char *text_cpus(const int_list *cpus)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(GString) list = g_string_new(nullptr);
     for (size_t first = 0, last; first < cpus->count; first = last + 1) {
         for (last = first;
              last + 1 < cpus->count && cpus->items[last + 1] - 1 == cpus->items[last];)

@@ -5,9 +5,7 @@
 
 #include "model/list.h"
 
-#include <stdbool.h>
-
-/* Invalid bytes become U+FFFD and control characters spaces. NULL gives NULL. */
+/* Invalid bytes become U+FFFD and control characters spaces. nullptr gives nullptr. */
 const char *text_of(const char *bytes);
 
 const char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -18,13 +16,13 @@ const char *text_count(double count, const char *noun);
 /* At most `limit` characters, ending in an ellipsis if it was cut. */
 const char *text_shorten(const char *text, size_t limit);
 
-/* `list` and `item` joined by `separator`; just `item` if `list` is NULL. */
+/* `list` and `item` joined by `separator`; just `item` if `list` is nullptr. */
 const char *text_append(const char *list, const char *separator, const char *item);
 
 /* Replaces each `from`, which is not empty, by `to`. GLib has this only since version 2.68. */
 void text_replace(GString *text, const char *from, const char *to);
 
-/* "a, b, c" from names that end with NULL. */
+/* "a, b, c" from names that end with nullptr. */
 const char *text_join(const char *const *names);
 
 /* The index of `name` among `names` in any letter case, or -1. */
@@ -42,6 +40,6 @@ const char *text_cpus(const int_list *cpus);
 /* Columns on a terminal. */
 size_t text_width(const char *text);
 
-bool text_equal(const char *a, const char *b); /* either may be NULL */
+bool text_equal(const char *a, const char *b); /* either may be nullptr */
 
 #endif

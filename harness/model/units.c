@@ -57,7 +57,7 @@ static bool normalise(GString *digits, enum comma comma, const char *text, struc
 bool units_read_number(const char *text, enum comma comma, double *value, const char **rest,
                        struct error *err)
 {
-    g_autoptr(GString) digits = g_string_new(NULL);
+    g_autoptr(GString) digits = g_string_new(nullptr);
     const char *at = text + strspn(text, " \t");
     const double sign = *at == '-' ? -1 : 1;
 
@@ -83,7 +83,7 @@ bool units_read_number(const char *text, enum comma comma, double *value, const 
         g_string_append_len(digits, at, (gssize)length);
         at += length;
     }
-    const double magnitude = g_ascii_strtod(digits->str, NULL);
+    const double magnitude = g_ascii_strtod(digits->str, nullptr);
     if (magnitude > 1e30)
         return BAD_INPUT(err, "'%s' is too large", text);
     *value = sign * magnitude;

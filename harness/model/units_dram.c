@@ -30,12 +30,12 @@ static const struct memory_type {
  * matched anything. */
 static const char *take(const char **text, const char *pattern)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, nullptr);
+    g_autoptr(GMatchInfo) match = nullptr;
     int start, end;
 
     if (!g_regex_match(regex, *text, 0, &match))
-        return NULL;
+        return nullptr;
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
     g_match_info_fetch_pos(match, 0, &start, &end);
     *text = text_format("%.*s %s", start, *text, *text + end);
@@ -48,14 +48,14 @@ static const char *take(const char **text, const char *pattern)
 /* "12 x", "x12", "12 channels" or "dual-channel". 0 if there is none. */
 static double take_count(const char **text)
 {
-    static const char *const words[] = { "single", "dual", "triple", "quad", NULL };
+    static const char *const words[] = { "single", "dual", "triple", "quad", nullptr };
     const char *count = take(text, "\\b(\\d{1,3}|single|dual|triple|quad)[ -]*"
                                    "(?:channels?|ch|stacks?)\\b(?:\\s*(?:of|[x×*]))?");
     if (!count)
         count = take(text, "^\\s*(\\d{1,3})\\s*[x×*]|[x×*]\\s*(\\d{1,3})\\s*$");
     if (!count)
         return 0;
-    return g_ascii_isdigit(*count) ? g_ascii_strtod(count, NULL) : text_index(words, count) + 1;
+    return g_ascii_isdigit(*count) ? g_ascii_strtod(count, nullptr) : text_index(words, count) + 1;
 }
 
 static const struct memory_type *type_named(const char *name)
@@ -64,7 +64,7 @@ static const struct memory_type *type_named(const char *name)
         if (g_regex_match_simple(text_format("^(%s)$", memory_types[i].pattern), name,
                                  G_REGEX_CASELESS, 0))
             return &memory_types[i];
-    return NULL;
+    return nullptr;
 }
 
 /* Shops quote a module's rate in MB/s, rounded: PC4-21300 is DDR4-2666. The real speeds are
@@ -92,7 +92,7 @@ static bool read_speed(const char *text, const char *rest, const char *type_name
 
     if (!number || rest[strspn(rest, " -,@()")] || (!*type_name && !in_transfers))
         return refuse_form(text, err);
-    *speed = g_ascii_strtod(number, NULL) * (in_giga ? 1000 : 1);
+    *speed = g_ascii_strtod(number, nullptr) * (in_giga ? 1000 : 1);
     if (*speed > type->fastest && !in_transfers && !in_megahertz && type->bits == CHANNEL_BITS)
         *speed = speed_of_module(*speed);
     if (*speed < type->slowest || *speed > type->fastest)
@@ -135,7 +135,7 @@ bool units_parse_dram(const char *text, struct dram *dram, struct error *err)
     if (!read_speed(typed, rest, type_name, type, &speed, err))
         return false;
     /* "Quad-channel 256-bit" gives the whole bus, and "8 x 32-bit" the width of each channel. */
-    const double bits = bus_bits ? g_ascii_strtod(bus_bits, NULL) : type->bits;
+    const double bits = bus_bits ? g_ascii_strtod(bus_bits, nullptr) : type->bits;
     if (bits < 16 || (bus_bits && count > 0 && bits > type->bits))
         return BAD_INPUT(err, "'%s': give either the channels or the width of the whole bus",
                          typed);

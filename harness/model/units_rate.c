@@ -25,12 +25,12 @@ static bool take_precision(const char **text, int *precision, struct error *err)
         const char *pattern = text_format(
             "(,\\s*|\\b(in|at|of)\\s+|[@(\\[]\\s*)?\\b(%s)([ -]precision)?\\b\\s*[):\\]]?",
             spellings[p]);
-        g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
-        if (!g_regex_match(regex, *text, 0, NULL))
+        g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, nullptr);
+        if (!g_regex_match(regex, *text, 0, nullptr))
             continue;
         if (*precision >= 0)
             return BAD_INPUT(err, "'%s' names two precisions", whole);
-        g_autofree char *rest = g_regex_replace_literal(regex, *text, -1, 0, "\t", 0, NULL);
+        g_autofree char *rest = g_regex_replace_literal(regex, *text, -1, 0, "\t", 0, nullptr);
         *text = text_format("%s", g_strstrip(rest));
         *precision = p;
     }
@@ -92,7 +92,7 @@ static bool read_unit(const char *text, const char *unit, double *scale, bool *i
 bool units_parse_stated_rate(const char *text, struct stated_rate *rate, struct error *err)
 {
     const char *typed = text_of(text), *bare = typed, *unit;
-    struct stated_rate read = { 0 };
+    struct stated_rate read = {};
     double number, scale;
 
     if (!take_precision(&bare, &read.precision, err))

@@ -8,13 +8,13 @@
 #include <unistd.h>
 
 /* A record stays unfinished for good if its thread was killed while writing it. */
-static const double PATIENCE_SECONDS = 2;
+constexpr double PATIENCE_SECONDS = 2;
 
 static void *map(const struct server *server, size_t bytes, uint64_t offset)
 {
-    void *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
+    void *mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
                          server->descriptor, (off_t)offset);
-    return mapping == MAP_FAILED ? NULL : mapping;
+    return mapping == MAP_FAILED ? nullptr : mapping;
 }
 
 bool channel_open(struct server *server, bool counts, struct error *err)
@@ -39,7 +39,7 @@ void channel_close(struct server *server)
         munmap(server->channel, sizeof *server->channel);
     if (server->descriptor > 0)
         close(server->descriptor);
-    *server = (struct server){ 0 };
+    *server = (struct server){};
 }
 
 static bool has_waited_too_long(struct server *server)
@@ -78,7 +78,7 @@ void channel_wait(const struct server *server, uint32_t seen, double seconds)
 
 const void *channel_heap(const struct server *server, uint64_t offset, size_t bytes)
 {
-    return offset && offset <= HEAP_BYTES - bytes ? server->channel->heap + offset : NULL;
+    return offset && offset <= HEAP_BYTES - bytes ? server->channel->heap + offset : nullptr;
 }
 
 uint32_t channel_new_counters(const struct server *server, uint32_t count)
@@ -107,9 +107,9 @@ void channel_answer(const struct server *server)
 struct thread_block *channel_block(struct server *server, uint32_t number)
 {
     if (number >= server->channel->blocks)
-        return NULL;
+        return nullptr;
     while (server->blocks.count <= number)
-        *LIST_ADD(server->blocks) = NULL;
+        *LIST_ADD(server->blocks) = nullptr;
     if (!server->blocks.items[number])
         server->blocks.items[number] =
             map(server, sizeof(struct thread_block), block_offset(number));

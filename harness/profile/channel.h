@@ -26,7 +26,7 @@ void channel_read(struct server *server, void (*take)(void *context, const struc
 /* Sleeps until the agent calls or a signal comes, unless `attention` has changed from `seen`. */
 void channel_wait(const struct server *server, uint32_t seen, double seconds);
 
-/* The bytes in the heap at an offset that the agent gave, or NULL if they are not all in it. */
+/* The bytes in the heap at an offset that the agent gave, or nullptr if they are not all in it. */
 const void *channel_heap(const struct server *server, uint64_t offset, size_t bytes);
 
 /* Gives the first of that many new counters, or 0 if there are too few left. */
@@ -37,7 +37,7 @@ void channel_order(const struct server *server, struct order order);
 /* Wakes the processes that wait for their orders. */
 void channel_answer(const struct server *server);
 
-/* A thread's block, or NULL if it cannot be mapped. */
+/* A thread's block, or nullptr if it cannot be mapped. */
 struct thread_block *channel_block(struct server *server, uint32_t number);
 
 /* Lets a thread use its oldest chunk again. */

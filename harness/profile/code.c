@@ -16,7 +16,7 @@ static bool matches(const char *pattern, const char *text)
 
 struct module *code_module(struct code *code, const char *path)
 {
-    struct stat status = { 0 };
+    struct stat status = {};
     const bool exists = stat(path, &status) == 0;
     const uint64_t stamp = status.st_ino * 1000003 + (uint64_t)status.st_mtim.tv_sec * 1000000000 +
                            (uint64_t)status.st_mtim.tv_nsec;
@@ -84,7 +84,7 @@ static void find_spinning_loops(struct unit *unit)
 static struct unit *new_unit(struct module *module, struct routine *routine)
 {
     static const char *const waiting[] = { "sched_yield", "pthread_spin_lock", "blas_thread_server",
-                                           "exec_blas_async_wait", NULL };
+                                           "exec_blas_async_wait", nullptr };
     const char *symbol = routine->function->symbol;
     struct unit *unit = g_new0(struct unit, 1);
 
@@ -105,7 +105,7 @@ struct unit *code_unit_at(struct module *module, uint64_t address)
     if (index >= 0 && !module->units[index])
         module->units[index] =
             new_unit(module, routine_read(&module->image, &module->image.functions.items[index]));
-    return index < 0 ? NULL : module->units[index];
+    return index < 0 ? nullptr : module->units[index];
 }
 
 void code_decode_module(struct module *module)
@@ -128,7 +128,7 @@ static void clear_times(struct times *times)
         g_hash_table_unref(times->by_thread);
     g_free(times->by_call.items);
     g_free(times->hits.items);
-    *times = (struct times){ 0 };
+    *times = (struct times){};
 }
 
 void code_forget_times(struct code *code)

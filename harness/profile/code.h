@@ -68,7 +68,7 @@ struct module {
     bool is_program;
     struct places *places;
     struct image image;
-    struct unit **units; /* for each function; NULL until it is decoded */
+    struct unit **units; /* for each function; nullptr until it is decoded */
     bool is_planned;     /* all at once, before the program started */
     struct part stray;   /* the time that is in no known function */
 };
@@ -90,7 +90,7 @@ struct code {
 
 struct module *code_module(struct code *code, const char *path);
 
-/* Decodes the function that holds an address, unless that is done. NULL if there is none. */
+/* Decodes the function that holds an address, unless that is done. nullptr if there is none. */
 struct unit *code_unit_at(struct module *module, uint64_t address);
 
 /* Decodes all of a module's functions. */

@@ -6,7 +6,6 @@
 #ifndef PROFILE_COPY_H
 #define PROFILE_COPY_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { CACHE_LINE_BYTES = 64, PATCH_BYTES = 5, RELAY_REACH = 128, HELD_LIMIT = 12 };

@@ -176,14 +176,14 @@ static struct register_use *find_register_uses(const struct routine *routine)
     return uses;
 }
 
-/* The instruction of a block whose register best tells how often the block ran, or NULL. A
+/* The instruction of a block whose register best tells how often the block ran, or nullptr. A
  * register with a huge step, as in a random number generator, wraps around. */
 static const struct instruction *find_induction(const struct routine *routine,
                                                 const struct basic_block *block,
                                                 const struct register_use *use, uint32_t usable)
 {
     const struct loop *loop = &routine->loops.items[block->loop];
-    const struct instruction *best = NULL;
+    const struct instruction *best = nullptr;
     int best_score = -1;
 
     for (size_t i = block->first; loop->is_closed && !loop->has_inner && i < block->end; i++) {
@@ -347,13 +347,13 @@ static void place(struct placer *placer)
     g_autofree struct register_use *uses = find_register_uses(routine);
     g_autofree int *parents = new_sets(out->vertices),
                    *inductions = g_new0(int, routine->loops.count);
-    LIST(struct candidate) candidates = { 0 };
+    LIST(struct candidate) candidates = {};
 
     EACH (node, out->nodes) {
         const struct instruction *induction =
             node->kind == NODE_BLOCK ? find_induction(routine, &routine->blocks.items[node->block],
                                                       &uses[node->loop], placer->usable)
-                                     : NULL;
+                                     : nullptr;
         if (node->counting != COUNT_NOT)
             *LIST_ADD(candidates) =
                 (struct candidate){ (int)(node - out->nodes.items),
@@ -386,7 +386,7 @@ struct counters counters_place(const struct routine *routine, const struct ways_
     struct counters counters = { .held = g_new0(struct held_counts, routine->loops.count),
                                  .borrower = g_new0(int, routine->loops.count),
                                  .first = first };
-    g_autoptr(GHashTable) edges = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) edges = g_hash_table_new(nullptr, nullptr);
     struct placer placer = { routine, &counters, edges, usable };
 
     add_nodes(&placer, ways);
@@ -401,5 +401,5 @@ void counters_free(struct counters *counters)
     g_free(counters->tree.items);
     g_free(counters->held);
     g_free(counters->borrower);
-    *counters = (struct counters){ 0 };
+    *counters = (struct counters){};
 }

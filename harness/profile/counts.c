@@ -56,7 +56,7 @@ bool ways_run_after_call(const struct routine *routine, const struct ways_in *wa
 
 struct work counters_work_of(const struct routine *routine, const struct basic_block *block)
 {
-    struct work work = { 0 };
+    struct work work = {};
     for (size_t i = block->first; i < block->end; i++) {
         work.flops += routine->instructions.items[i].flops;
         work.bytes += routine->instructions.items[i].loaded + routine->instructions.items[i].stored;
@@ -68,7 +68,7 @@ struct work counters_work_of(const struct routine *routine, const struct basic_b
 static struct work work_of(const struct routine *routine, const struct node *node)
 {
     return node->first < node->end ? counters_work_of(routine, &routine->blocks.items[node->block])
-                                   : (struct work){ 0 };
+                                   : (struct work){};
 }
 
 static struct work add(struct work a, struct work b, double times)
@@ -82,7 +82,7 @@ void counters_weigh(const struct routine *routine, const struct counters *counte
 {
     /* The work on the tree's path from the outside to each vertex. */
     g_autofree struct work *path = g_new0(struct work, (size_t)counters->vertices + 1);
-    const struct work none = { 0 };
+    const struct work none = {};
 
     for (size_t i = counters->tree.count; i-- > 0;) {
         const struct node *node = tree_node(counters, counters->tree.items[i]);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Under this, a loop's own samples say too little about how much of it the counters missed. */
-static const double RELIABLE_SECONDS = 0.02;
+constexpr double RELIABLE_SECONDS = 0.02;
 
 struct block_counts {
     double runs, repetitions; /* in the counting copy */

@@ -20,12 +20,12 @@ struct loop_counts {
 
 struct executions {
     double *times; /* for each instruction; for a string instruction, its repetitions */
-    struct site_tally **tallies; /* for each instruction, or NULL where it has no site */
+    struct site_tally **tallies; /* for each instruction, or nullptr where it has no site */
     size_t count;
     struct loop_counts *loops;
 };
 
-/* `totals` is NULL if nothing was counted. */
+/* `totals` is nullptr if nothing was counted. */
 struct executions executions_of(const struct unit *unit, const uint64_t *totals);
 void executions_free(struct executions *executions);
 

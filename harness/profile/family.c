@@ -12,9 +12,10 @@
 #include <unistd.h>
 
 /* How long the processes that the program leaves behind may go on. */
-static const double GRACE_SECONDS = 2, SEARCH_SECONDS = 0.05;
+constexpr double GRACE_SECONDS = 2;
+constexpr double SEARCH_SECONDS = 0.05;
 /* A signal that the program has not handled this close to our getting it was sent to us alone. */
-static const double SAME_SIGNAL_SECONDS = 0.2;
+constexpr double SAME_SIGNAL_SECONDS = 0.2;
 
 static const int passed_on[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM };
 
@@ -32,7 +33,7 @@ __attribute__((constructor)) static void note_inherited_ignores(void)
 {
     struct sigaction action;
     for (int number = 1; number < NSIG; number++)
-        if (number != SIGCHLD && sigaction(number, NULL, &action) == 0 &&
+        if (number != SIGCHLD && sigaction(number, nullptr, &action) == 0 &&
             action.sa_handler == SIG_IGN)
             sigaddset(&signals.inherited_ignores, number);
 }
@@ -43,13 +44,12 @@ void family_ignore_as_inherited(bool ignore)
     for (int number = 1; number < NSIG; number++)
         if (sigismember(&signals.inherited_ignores, number) == 1)
             sigaction(number, ignore ? &(struct sigaction){ .sa_handler = SIG_IGN } : &ours[number],
-                      ignore ? &ours[number] : NULL);
+                      ignore ? &ours[number] : nullptr);
 }
 
 /* The terminal sends its signals to the program too. */
-static void note_signal(int number, siginfo_t *info, void *context)
+static void note_signal(int number, siginfo_t *info, void *)
 {
-    (void)context;
     signals.channel->attention++;
     if (number != SIGCHLD && (info->si_code != SI_KERNEL || number == SIGHUP || number == SIGALRM))
         signals.received[number] = channel_now();
@@ -73,23 +73,23 @@ static void pass_signals_on(pid_t program)
 
 static bool is_our_child(const char *process)
 {
-    g_autofree char *folder = g_build_filename("/proc", process, NULL),
+    g_autofree char *folder = g_build_filename("/proc", process, nullptr),
                     *status = sysfile_text(folder, "stat");
-    const char *name_end = status ? strrchr(status, ')') : NULL;
-    return name_end && strtol(name_end + strlen(") S "), NULL, 10) == getpid();
+    const char *name_end = status ? strrchr(status, ')') : nullptr;
+    return name_end && strtol(name_end + strlen(") S "), nullptr, 10) == getpid();
 }
 
 /* Zombies too, so a parent that ends during the search does not hide its orphans. */
 static int_list list_children(void)
 {
-    int_list children = { 0 };
-    if (waitid(P_ALL, 0, &(siginfo_t){ 0 }, WEXITED | WNOHANG | WNOWAIT) != 0)
+    int_list children = {};
+    if (waitid(P_ALL, 0, &(siginfo_t){}, WEXITED | WNOHANG | WNOWAIT) != 0)
         return children;
 
-    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+    g_autoptr(GDir) processes = g_dir_open("/proc", 0, nullptr);
     for (const char *name; processes && (name = g_dir_read_name(processes));)
         if (g_ascii_isdigit(*name) && is_our_child(name))
-            *LIST_ADD(children) = (int)strtol(name, NULL, 10);
+            *LIST_ADD(children) = (int)strtol(name, nullptr, 10);
     return children;
 }
 
@@ -151,10 +151,10 @@ struct family family_begin(struct channel *channel)
 
     signals.channel = channel;
     /* If SIGCHLD came ignored, the kernel would discard each child's status. */
-    sigaction(SIGCHLD, &action, NULL);
+    sigaction(SIGCHLD, &action, nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
         sigaction(passed_on[i],
-                  sigismember(&signals.inherited_ignores, passed_on[i]) ? NULL : &action,
+                  sigismember(&signals.inherited_ignores, passed_on[i]) ? nullptr : &action,
                   &signals.before[passed_on[i]]);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     const int_list strangers = list_children();
@@ -183,7 +183,7 @@ void family_end(struct family *family)
 {
     signal(SIGCHLD, SIG_DFL);
     for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
-        sigaction(passed_on[i], &signals.before[passed_on[i]], NULL);
+        sigaction(passed_on[i], &signals.before[passed_on[i]], nullptr);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     g_free(family->strangers.items);
 }

@@ -21,7 +21,7 @@ static uint32_t addressing(const struct instruction *instruction)
 
 static struct operands operands_of(const struct routine *routine, int loop)
 {
-    struct operands operands = { 0 };
+    struct operands operands = {};
     EACH (block, routine->blocks) {
         for (size_t i = block->first; block->loop == loop && i < block->end; i++) {
             const struct instruction *instruction = &routine->instructions.items[i];
@@ -78,7 +78,7 @@ static void add_touches(const struct operands *operands, const struct hit *hit, 
  * Stretches each touch to the next, except across those. */
 static void join_touches(struct touch *first, const struct touch *end)
 {
-    real_list gaps = { 0 };
+    real_list gaps = {};
     for (const struct touch *touch = first + 1; touch < end; touch++)
         if (touch->start > touch[-1].start)
             *LIST_ADD(gaps) = (double)(touch->start - touch[-1].start);
@@ -94,7 +94,7 @@ double footprint_of(const struct routine *routine, int loop, const struct times 
     if (times->samples < FEWEST_SAMPLES)
         return 0;
     const struct operands operands = operands_of(routine, loop);
-    touch_list touches = { 0 };
+    touch_list touches = {};
     double largest = 0, bytes = 0;
     uint64_t covered = 0;
     int processes = 0;

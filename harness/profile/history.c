@@ -5,17 +5,20 @@
 /* A short look at a loop may catch only one end of a sweep. So neighbouring windows are pooled
  * until they have this many accesses, where a miss counts as several, as it does for a window's
  * length. */
-static const double ACCESSES_IN_A_POOL = 1 << 20, ACCESSES_PER_MISS = 4;
+constexpr double ACCESSES_IN_A_POOL = 1 << 20;
+constexpr double ACCESSES_PER_MISS = 4;
 /* A shared core or a lower clock can halve a loop's speed, so only a larger change says that its
  * data has moved to another level. A speed needs this much time, which is ten samples or more. */
-static const double CHANGE_OF_SPEED = 2.5, SECONDS_FOR_A_SPEED = 0.1;
+constexpr double CHANGE_OF_SPEED = 2.5;
+constexpr double SECONDS_FOR_A_SPEED = 0.1;
 /* The windows no longer speak for a loop if this share of its time came after such a change. */
-static const double MUCH_OF_THE_TIME = 0.1;
+constexpr double MUCH_OF_THE_TIME = 0.1;
 
 /* Functions get their tracing copies one by one, and until then their misses are charged to
  * whatever touches the same data next. So a window in this first part of a loop's work gives way to
  * later ones with more functions traced. It keeps a slight weight, in case only it warmed L3. */
-static const double EARLY_PART = 0.25, SLIGHT_WEIGHT = 1e-4;
+constexpr double EARLY_PART = 0.25;
+constexpr double SLIGHT_WEIGHT = 1e-4;
 
 /* Neighbouring observations, summed. */
 struct pool {
@@ -66,8 +69,8 @@ static size_t count_replaced(const struct loop_history *history, struct progress
 static pool_list pools_of(const struct loop_history *history, struct progress end)
 {
     const size_t first = count_replaced(history, end);
-    pool_list pools = { 0 };
-    struct pool *pool = NULL;
+    pool_list pools = {};
+    struct pool *pool = nullptr;
     double left = 0, position = 0;
 
     for (size_t i = first; i < history->windows.count; i++)

@@ -16,7 +16,7 @@ const bool image_can_demangle = true;
 static char *demangle(const char *symbol) { return cplus_demangle(symbol, DMGL_AUTO); }
 #else
 const bool image_can_demangle = false;
-static char *demangle(const char *symbol) { return (void)symbol, NULL; }
+static char *demangle(const char *) { return nullptr; }
 #endif
 
 enum { LARGEST_READ = 4 << 20 };
@@ -27,13 +27,13 @@ static const struct segment *segment_at(const struct image *image, uint64_t addr
         if (segment->span.start <= address && address < segment->span.end &&
             count <= segment->span.end - address)
             return segment;
-    return NULL;
+    return nullptr;
 }
 
 const unsigned char *image_bytes(const struct image *image, uint64_t address, size_t count)
 {
     const struct segment *segment = segment_at(image, address, count);
-    return segment ? segment->bytes + (address - segment->span.start) : NULL;
+    return segment ? segment->bytes + (address - segment->span.start) : nullptr;
 }
 
 bool image_is_code(const struct image *image, uint64_t address)
@@ -50,7 +50,7 @@ static void note_named_section(struct image *image, Elf_Scn *section, const GElf
     const char *name = elf_strptr(image->elf, names, header->sh_name);
 
     if (text_equal(name, ".eh_frame"))
-        unwind_add_functions(image, elf_rawdata(section, NULL), header->sh_addr);
+        unwind_add_functions(image, elf_rawdata(section, nullptr), header->sh_addr);
     else if (text_equal(name, ".text"))
         image->text = (struct span){ header->sh_addr, header->sh_addr + header->sh_size };
     else if (name && g_str_has_prefix(name, ".plt"))
@@ -75,7 +75,7 @@ static void read_section(struct image *image, Elf_Scn *section)
     if (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM &&
         header.sh_type != SHT_RELA && header.sh_type != SHT_DYNAMIC)
         return;
-    Elf_Data *data = elf_getdata(section, NULL);
+    Elf_Data *data = elf_getdata(section, nullptr);
     for (int i = 0; header.sh_type == SHT_RELA && gelf_getrela(data, i, &relocation); i++)
         if (GELF_R_SYM(relocation.r_info) == STN_UNDEF && relocation.r_addend &&
             image_is_code(image, (uint64_t)relocation.r_addend))
@@ -107,7 +107,7 @@ static void merge_functions(struct image *image)
     size_t kept = 0;
     LIST_SORT(image->functions, by_start);
     EACH (function, image->functions) {
-        struct function *last = kept ? &image->functions.items[kept - 1] : NULL;
+        struct function *last = kept ? &image->functions.items[kept - 1] : nullptr;
         if (last && function->span.start == last->span.start) {
             last->span.end = MAX(last->span.end, function->span.end);
             last->exceptions = MAX(last->exceptions, function->exceptions);
@@ -135,8 +135,8 @@ struct image image_open(const char *path)
     elf_version(EV_CURRENT);
     /* A small file is read whole, since a script may overwrite a program that it has run. */
     if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        image.elf = elf_begin(descriptor,
-                              status.st_size > LARGEST_READ ? ELF_C_READ_MMAP : ELF_C_READ, NULL);
+        image.elf = elf_begin(
+            descriptor, status.st_size > LARGEST_READ ? ELF_C_READ_MMAP : ELF_C_READ, nullptr);
     const unsigned char *file = (const unsigned char *)elf_rawfile(image.elf, &size);
     for (int i = 0; file && gelf_getphdr(image.elf, i, &header); i++) {
         if (header.p_type != PT_LOAD || header.p_offset > size ||
@@ -154,7 +154,7 @@ struct image image_open(const char *path)
                            MAX(image.addresses.end, header.p_vaddr + header.p_memsz) };
     }
     image.entry = file && gelf_getehdr(image.elf, &file_header) ? file_header.e_entry : 0;
-    for (Elf_Scn *section = NULL; file && (section = elf_nextscn(image.elf, section));)
+    for (Elf_Scn *section = nullptr; file && (section = elf_nextscn(image.elf, section));)
         read_section(&image, section);
     merge_functions(&image);
     unlisted_add_functions(&image, image.text);

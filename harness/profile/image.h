@@ -15,7 +15,7 @@ struct segment {
 
 struct function {
     struct span span;
-    const char *symbol;  /* NULL if stripped */
+    const char *symbol;  /* nullptr if stripped */
     uint64_t exceptions; /* the address of its table of landing pads, or 0 */
     bool is_unlisted;    /* it was found by decoding, so it may be data */
 };
@@ -31,7 +31,7 @@ struct image {
     struct span text;                /* the main section of code */
     address_list pointers;           /* into the code, from relocations */
     LIST(struct span) linkage;       /* the stubs through which it calls other modules */
-    const char *problem;             /* why none of its code can be copied, or NULL */
+    const char *problem;             /* why none of its code can be copied, or nullptr */
     struct Elf *elf;
 };
 
@@ -39,7 +39,7 @@ struct image {
 struct image image_open(const char *path);
 void image_close(struct image *image);
 
-/* NULL unless that many bytes are in the file. */
+/* nullptr unless that many bytes are in the file. */
 const unsigned char *image_bytes(const struct image *image, uint64_t address, size_t count);
 bool image_is_code(const struct image *image, uint64_t address);
 
@@ -51,7 +51,7 @@ uint64_t image_address_of(const struct image *image, uint64_t file_offset);
 /* -1 if no function holds the address. */
 ptrdiff_t image_function_at(const struct image *image, uint64_t address);
 
-/* Demangled where this build can; "libfoo.so+0x1a20" if `symbol` is NULL. */
+/* Demangled where this build can; "libfoo.so+0x1a20" if `symbol` is nullptr. */
 const char *image_function_name(const struct image *image, uint64_t address, const char *symbol);
 extern const bool image_can_demangle;
 

@@ -19,8 +19,8 @@ enum flow {
 enum { NO_REGISTER = -1 };
 
 /* A set of state has a bit for each general register, and then bits for the condition flags. */
-#define STATE_REGISTERS 0x0000ffffU
-#define STATE_FLAGS 0xffff0000U
+constexpr uint32_t STATE_REGISTERS = 0x0000ffffU;
+constexpr uint32_t STATE_FLAGS = 0xffff0000U;
 
 static inline uint32_t state_of(int general_register)
 {

@@ -6,7 +6,7 @@
 #include "profile/counters.h"
 #include "profile/trace.h"
 
-/* Why this build cannot count, or NULL if it can. */
+/* Why this build cannot count, or nullptr if it can. */
 extern const char *const isa_obstacle;
 
 /* Reading code */

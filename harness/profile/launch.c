@@ -25,7 +25,7 @@ bool launch_check(const char *program, struct error *err)
     if (!path || stat(path, &status) != 0)
         return BAD_INPUT(err, "cannot run %s: %s", program,
                          !g_file_test(program, G_FILE_TEST_EXISTS) ? "no such program"
-                         : strchr(program, '/')                    ? "it is not an executable file"
+                         : strchr(program, '/') ? "it is not an executable file"
                                                 : "it is not on the PATH; put ./ before it");
     if (status.st_mode & (S_ISUID | S_ISGID))
         return BAD_INPUT(
@@ -34,7 +34,7 @@ bool launch_check(const char *program, struct error *err)
 
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     elf_version(EV_CURRENT);
-    Elf *elf = descriptor < 0 ? NULL : elf_begin(descriptor, ELF_C_READ, NULL);
+    Elf *elf = descriptor < 0 ? nullptr : elf_begin(descriptor, ELF_C_READ, nullptr);
     const int class = gelf_getclass(elf);
     for (int i = 0; class != ELFCLASSNONE && gelf_getphdr(elf, i, &header); i++)
         dynamic |= header.p_type == PT_INTERP;
@@ -53,7 +53,7 @@ bool launch_check(const char *program, struct error *err)
 static char **prepend(char **environment, const char *name, const char *value)
 {
     const char *old = g_environ_getenv(environment, name);
-    g_autofree char *joined = g_strjoin(":", value, old && *old ? old : NULL, NULL);
+    g_autofree char *joined = g_strjoin(":", value, old && *old ? old : nullptr, nullptr);
     return g_environ_setenv(environment, name, joined, true);
 }
 
@@ -73,8 +73,8 @@ bool launch_start(const struct launch *launch, pid_t *program, struct error *err
     if (launch->output_to_stderr)
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     family_ignore_as_inherited(true);
-    const int failure =
-        posix_spawnp(program, launch->arguments[0], &actions, NULL, launch->arguments, environment);
+    const int failure = posix_spawnp(program, launch->arguments[0], &actions, nullptr,
+                                     launch->arguments, environment);
     family_ignore_as_inherited(false);
     posix_spawn_file_actions_destroy(&actions);
     return !failure ||

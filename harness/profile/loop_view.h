@@ -12,9 +12,10 @@ struct loop_view {
     int loop; /* from 1; 0 for the function's code that is in no loop */
 
     /* Each has an entry for every instruction of the routine. */
-    const double *executions; /* NULL if the routine was not counted */
+    const double *executions; /* nullptr if the routine was not counted */
     const int *samples;
-    const struct site_tally *const *tallies; /* NULL, or NULL entries, where nothing was traced */
+    const struct site_tally *const
+        *tallies; /* nullptr, or nullptr entries, where nothing was traced */
 
     const double *traffic_variation; /* for each level, as history_variation gives it */
 };

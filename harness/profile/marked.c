@@ -6,7 +6,7 @@
 
 /* A thread takes part in a marked region if it has this share of the longest one's time. The
  * region's work is rough if this share of its time was in code that could not be counted. */
-static const double NOTICEABLE_SHARE = 0.1;
+constexpr double NOTICEABLE_SHARE = 0.1;
 
 typedef LIST(struct thread_mark) mark_list;
 
@@ -25,12 +25,12 @@ static int by_first_use(const void *a, const void *b)
 /* The region's time is that of the longest lane. */
 static void add_time(mark_list *marks, double window_factor, int cpus, struct region *region)
 {
-    LIST(struct lane) lanes = { 0 };
+    LIST(struct lane) lanes = {};
 
     LIST_SORT(*marks, by_first_use);
     EACH (mark, *marks) {
         const struct mark_totals *totals = mark->totals;
-        struct lane *lane = NULL;
+        struct lane *lane = nullptr;
         EACH (other, lanes)
             if (other->last <= totals->first_seconds + NOTICEABLE_SHARE * totals->seconds &&
                 (!lane || other->seconds < lane->seconds))
@@ -104,7 +104,7 @@ static void add_counted_work(const mark_list *counted, const mark_list *timed,
         region->uncounted =
             all_read ? region->rough
                      : "it has too many calls to count each, and the samples show no work in it";
-        region->rough = NULL;
+        region->rough = nullptr;
     }
 }
 
@@ -141,12 +141,12 @@ static const char *name_of(const struct thread_mark *mark)
 /* The marks that were ended at least once, in a list for each name. */
 static GHashTable *group_by_name(const struct recording *recording)
 {
-    GHashTable *groups = g_hash_table_new_full(NULL, NULL, NULL, free_marks);
+    GHashTable *groups = g_hash_table_new_full(nullptr, nullptr, nullptr, free_marks);
     GHashTableIter all;
     void *value;
 
     g_hash_table_iter_init(&all, recording->marks);
-    while (g_hash_table_iter_next(&all, NULL, &value)) {
+    while (g_hash_table_iter_next(&all, nullptr, &value)) {
         const struct thread_mark *mark = value;
         void *name = (void *)name_of(mark);
         mark_list *marks = g_hash_table_lookup(groups, name);
@@ -184,7 +184,8 @@ void marked_warn(const struct recording *recording, struct result *result)
     void *value;
 
     g_hash_table_iter_init(&all, recording->marks);
-    while (g_hash_table_iter_next(&all, NULL, &value) && result->warnings.count < MOST_WARNINGS) {
+    while (g_hash_table_iter_next(&all, nullptr, &value) &&
+           result->warnings.count < MOST_WARNINGS) {
         const struct thread_mark *mark = value;
         if (mark->totals->had_stray_end)
             result_warn(

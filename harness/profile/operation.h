@@ -2,7 +2,6 @@
 #ifndef PROFILE_OPERATION_H
 #define PROFILE_OPERATION_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -151,7 +151,7 @@ void plan_counting(const struct server *server, struct code *code, struct unit *
 
 bool plan_program(const struct server *server, struct code *code, struct module *module)
 {
-    struct spare_bytes spare = { 0 };
+    struct spare_bytes spare = {};
     const bool is_new = !module->is_planned;
 
     if (is_new)
@@ -197,7 +197,7 @@ void plan_tracing(const struct server *server, struct unit *unit, uint32_t first
         unit->tracing_copy =
             publish(server, unit, isa_write_tracing(routine, &unit->counting, plan), true);
     }
-    plan->is_silent = NULL;
+    plan->is_silent = nullptr;
     unit->cannot_trace = !unit->tracing_copy;
 }
 

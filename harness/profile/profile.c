@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 /* The rates are marked once other programs have taken this share of the program's CPU time. */
-static const double NOTICEABLE_THEFT = 0.05;
+constexpr double NOTICEABLE_THEFT = 0.05;
 
 struct run {
     struct recording *recording;
@@ -49,7 +49,7 @@ static double taken_seconds(const struct topology *topology)
 static bool stop_preempting(void)
 {
     return sched_getscheduler(0) == SCHED_OTHER &&
-           sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 }) == 0;
+           sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){}) == 0;
 }
 
 static bool run_program(struct session *session, bool counts, struct run *run, struct error *err)
@@ -72,7 +72,7 @@ static bool run_program(struct session *session, bool counts, struct run *run, s
     while (started && family_is_running(&family))
         recording_follow(recording);
     if (was_normal)
-        sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){ 0 });
+        sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){});
     family_end(&family);
     recording_finish(recording);
     run->ending = family.ending;
@@ -116,7 +116,7 @@ static const char *why_uncounted(const struct session *session)
     return session->first.recording->server.channel->troubles & TROUBLE_REGISTER
                ? "the program uses the %gs register, which the counters need, or had threads "
                  "before the profiler could start"
-               : NULL;
+               : nullptr;
 }
 
 /* Gives the time that the work in trace windows would have taken, over the time that it took. */

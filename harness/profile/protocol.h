@@ -6,7 +6,6 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,7 +13,7 @@
 #define CHANNEL_VARIABLE "ROOFLINE_CHANNEL"
 
 /* The file is sparse, and this is past what any number of threads will take. */
-#define CHANNEL_FILE_BYTES ((int64_t)1 << 44)
+constexpr int64_t CHANNEL_FILE_BYTES = (int64_t)1 << 44;
 
 /* Runtimes take real-time signals from both ends of the range, so this one lies further in. */
 #define SAMPLE_SIGNAL (SIGRTMAX - 7)
@@ -123,7 +122,7 @@ struct channel {
     struct record records[RECORD_LIMIT]; /* a ring */
     struct order orders[ORDER_LIMIT];
     struct work weights[COUNTER_LIMIT]; /* the work that one count of each counter stands for */
-    _Alignas(16) char heap[HEAP_BYTES];
+    alignas(16) char heap[HEAP_BYTES];
 };
 
 /* Each thread has a block, further on in the file. Only the pages that are written take memory. */

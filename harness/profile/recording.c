@@ -8,12 +8,12 @@
 enum { MOST_HITS = 512 };
 
 /* Less than a tick, so that an order is ready for a thread's next sample. */
-static const double POLL_SECONDS = 0.003;
+constexpr double POLL_SECONDS = 0.003;
 
 struct mapping {
     struct span span;
     uint64_t file_offset;
-    struct module *module; /* NULL for memory without a file */
+    struct module *module; /* nullptr for memory without a file */
 };
 
 struct process {
@@ -57,12 +57,12 @@ struct recording *recording_new(struct code *code, bool counts, struct error *er
 {
     struct recording *recording = g_new0(struct recording, 1);
     recording->code = code;
-    recording->processes = g_hash_table_new_full(NULL, NULL, NULL, free_process);
-    recording->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    recording->thread_kinds = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    recording->processes = g_hash_table_new_full(nullptr, nullptr, nullptr, free_process);
+    recording->threads = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
+    recording->thread_kinds = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
     recording->ordered =
-        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    recording->marks = g_hash_table_new_full(NULL, NULL, NULL, free_mark);
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, nullptr);
+    recording->marks = g_hash_table_new_full(nullptr, nullptr, nullptr, free_mark);
     recording->random = g_rand_new_with_seed(1);
     if (!channel_open(&recording->server, counts, err))
         g_clear_pointer(&recording, recording_free);
@@ -102,11 +102,11 @@ static struct process *process_of(struct recording *recording, const struct reco
 static void take_mapping(struct recording *recording, const struct record *record)
 {
     const char *path = channel_heap(&recording->server, record->mapping.path, PATH_MAX);
-    g_autofree char *whole = path ? g_strndup(path, PATH_MAX) : NULL;
+    g_autofree char *whole = path ? g_strndup(path, PATH_MAX) : nullptr;
     struct process *process = process_of(recording, record);
     const struct mapping mapping = { { record->mapping.start, record->mapping.end },
                                      record->mapping.file_offset,
-                                     whole ? code_module(recording->code, whole) : NULL };
+                                     whole ? code_module(recording->code, whole) : nullptr };
     size_t kept = 0;
 
     EACH (old, process->mappings)
@@ -128,7 +128,7 @@ static struct place locate(const struct process *process, uint64_t address)
             &mapping->module->image, mapping->file_offset + (address - mapping->span.start));
         return (struct place){ mapping->module, inside, address - inside };
     }
-    return (struct place){ 0 };
+    return (struct place){};
 }
 
 static void take_start(struct recording *recording, const struct record *record)
@@ -208,7 +208,7 @@ static void keep_hit(struct recording *recording, struct times *times, const str
     const int chosen = g_rand_int_range(recording->random, 0, times->samples);
     struct hit *hit = times->hits.count < MOST_HITS ? LIST_ADD(times->hits)
                       : chosen < MOST_HITS          ? &times->hits.items[chosen]
-                                                    : NULL;
+                                                    : nullptr;
     if (!hit)
         return;
     *hit = (struct hit){ .process = record->process, .address = place.address };
@@ -219,7 +219,7 @@ static void add_marked_time(struct recording *recording, uint32_t totals, struct
                             const struct record *record)
 {
     const struct thread_mark *mark =
-        totals ? g_hash_table_lookup(recording->marks, GUINT_TO_POINTER(totals)) : NULL;
+        totals ? g_hash_table_lookup(recording->marks, GUINT_TO_POINTER(totals)) : nullptr;
     if (!mark)
         return;
     struct marked_time *time =
@@ -236,7 +236,7 @@ static void add_time(struct recording *recording, struct times *times, const str
     timeline_add(&recording->timeline, 1e-9 * (double)record->sample.wall_ns, cpu_seconds,
                  1e-9 * (double)record->sample.preempted_ns, &times->seconds);
     if (!times->by_thread)
-        times->by_thread = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+        times->by_thread = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
     *(double *)entry_of(times->by_thread, GUINT_TO_POINTER(record->thread), sizeof(double)) +=
         cpu_seconds;
 }
@@ -292,7 +292,7 @@ static void take_sample(struct recording *recording, const struct record *record
         return;
     }
     const struct place place = locate(process_of(recording, record), sample->address);
-    struct unit *unit = place.module ? code_unit_at(place.module, place.address) : NULL;
+    struct unit *unit = place.module ? code_unit_at(place.module, place.address) : nullptr;
     struct part *part = part_at(recording, unit, place);
     struct thread *thread =
         entry_of(recording->threads, GUINT_TO_POINTER(record->thread), sizeof *thread);
@@ -352,8 +352,8 @@ static void take_mark(struct recording *recording, const struct record *record)
     struct thread_mark *mark =
         entry_of(recording->marks, GUINT_TO_POINTER(record->mark), sizeof *mark);
     *mark = (struct thread_mark){ totals, record->thread,
-                                  g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                                  g_hash_table_new_full(NULL, NULL, NULL, g_free) };
+                                  g_hash_table_new_full(nullptr, nullptr, nullptr, g_free),
+                                  g_hash_table_new_full(nullptr, nullptr, nullptr, g_free) };
 }
 
 static void take_record(void *context, const struct record *record)

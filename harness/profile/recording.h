@@ -21,7 +21,7 @@ struct thread_mark {
 struct recording {
     struct server server;
     struct code *code;
-    struct windows *windows; /* NULL without a cache simulation */
+    struct windows *windows; /* nullptr without a cache simulation */
     bool spares_libraries;   /* only programs get copies */
     struct timeline timeline;
     GHashTable *processes, *threads, *thread_kinds, *ordered;
@@ -37,7 +37,7 @@ struct recording {
 
 /* `counts` is false for a run that is only timed. The recording adds to `code`. */
 struct recording *recording_new(struct code *code, bool counts, struct error *err);
-void recording_free(struct recording *recording); /* accepts NULL */
+void recording_free(struct recording *recording); /* accepts nullptr */
 
 /* Deals with what the agent has sent. If that is nothing, it waits for a moment or for a signal. */
 void recording_follow(struct recording *recording);

@@ -9,20 +9,23 @@
 
 /* A rate is rough if the counters add this share to a loop's instructions, unless the loop is so
  * slow that they would hide in it even at one instruction a cycle of this clock. */
-static const double NOTICEABLE_SHARE = 0.15, SLOW_CLOCK_HZ = 2e9;
+constexpr double NOTICEABLE_SHARE = 0.15;
+constexpr double SLOW_CLOCK_HZ = 2e9;
 /* An addition in memory waits for the one before it, for about seven cycles. A counter that comes
  * round that often may set its loop's pace. */
-static const double ADDITION_IN_MEMORY_SECONDS = 7 / SLOW_CLOCK_HZ;
+constexpr double ADDITION_IN_MEMORY_SECONDS = 7 / SLOW_CLOCK_HZ;
 /* A rate is rough too if less than these shares of the loop were counted, and were timed. */
-static const double LEAST_COUNTED_SHARE = 0.5, LEAST_TIMED_SHARE = 0.2;
+constexpr double LEAST_COUNTED_SHARE = 0.5;
+constexpr double LEAST_TIMED_SHARE = 0.2;
 /* Code that is not traced may push a loop's data out of the caches unseen. */
-static const double MOST_UNTRACED_SHARE = 0.5;
+constexpr double MOST_UNTRACED_SHARE = 0.5;
 /* No core runs this many instructions a second. */
-static const double IMPOSSIBLE_RATE = 2e11, TICK_SECONDS = 0.01;
+constexpr double IMPOSSIBLE_RATE = 2e11;
+constexpr double TICK_SECONDS = 0.01;
 
 struct builder {
     const struct region_sources *sources;
-    uint64_t *totals;       /* NULL if nothing was counted */
+    uint64_t *totals;       /* nullptr if nothing was counted */
     GHashTable *executions; /* of each unit that has been asked for */
     struct profile *profile;
     struct restored_time restored;
@@ -58,7 +61,7 @@ static void add_thread_times(const struct times *times, double scale, int cpus,
 
     region->least_thread_seconds = INFINITY;
     g_hash_table_iter_init(&threads, times->by_thread);
-    while (g_hash_table_iter_next(&threads, NULL, &value)) {
+    while (g_hash_table_iter_next(&threads, nullptr, &value)) {
         region->least_thread_seconds = fmin(region->least_thread_seconds, scale * *(double *)value);
         region->greatest_thread_seconds =
             fmax(region->greatest_thread_seconds, scale * *(double *)value);
@@ -93,7 +96,7 @@ static struct region timed_region(struct builder *builder, const struct times *t
 
 static void add_flops(struct region *region, const struct instruction *instruction, double flops)
 {
-    struct flop_share *share = NULL;
+    struct flop_share *share = nullptr;
     EACH (other, region->flops_by)
         if (other->precision == instruction->format &&
             other->vector_bits == instruction->vector_bits)
@@ -166,7 +169,7 @@ static const char *why_uncounted(const struct builder *builder, const struct uni
     if (seconds > 0 && counts->instructions - counts->traced_instructions >
                            IMPOSSIBLE_RATE * (seconds + 100 * TICK_SECONDS))
         return "its counters were disturbed, as by threads that were not started by pthread_create";
-    return NULL;
+    return nullptr;
 }
 
 static const char *why_rough(const struct builder *builder, const struct loop_counts *counts,
@@ -186,7 +189,7 @@ static const char *why_rough(const struct builder *builder, const struct loop_co
     if (timed_with_counters &&
         counts->busiest_counter * ADDITION_IN_MEMORY_SECONDS > region->cpu_seconds)
         return "a counter in memory comes round so often that it may have slowed it";
-    return NULL;
+    return nullptr;
 }
 
 static struct loop_view view_of(struct builder *builder, struct unit *unit, int loop)
@@ -202,7 +205,7 @@ static struct loop_view view_of(struct builder *builder, struct unit *unit, int 
         .traffic_variation = executions->loops[loop].traffic_variation,
         .tallies = builder->sources->counting->windows
                        ? (const struct site_tally *const *)executions->tallies
-                       : NULL,
+                       : nullptr,
     };
 }
 
@@ -215,11 +218,11 @@ static const char *name_of(const struct unit *unit)
     return image_function_name(&unit->module->image, function->span.start, symbol);
 }
 
-/* The calling loop that accounts for most of a region's time, or NULL. */
+/* The calling loop that accounts for most of a region's time, or nullptr. */
 static const struct call *main_caller(const struct code *code, const struct times *times,
                                       double *fraction)
 {
-    const struct call *best = NULL;
+    const struct call *best = nullptr;
     EACH (candidate, times->by_call) {
         const struct call *call = &code->calls.items[candidate->call - 1];
         double seconds = 0;
@@ -248,13 +251,13 @@ static void describe(struct builder *builder, struct unit *unit, struct loop_vie
     region->is_loop = view.loop > 0;
     region->footprint_bytes = footprint_of(unit->routine, view.loop, &part->times, region->threads);
     if (region->uncounted)
-        view.executions = NULL;
+        view.executions = nullptr;
     if (part->untraced_fraction > MOST_UNTRACED_SHARE)
         region->traffic_unknown = "most of the code that ran around it could not be traced";
     else if (executions_for(builder, unit)->loops[view.loop].changed_unseen)
         region->traffic_unknown = "its speed changed greatly after the caches were last simulated";
     if (region->traffic_unknown)
-        view.tallies = NULL;
+        view.tallies = nullptr;
     evidence_gather(&view, region);
     if (call) {
         const struct loop_view caller = view_of(builder, call->unit, call->loop);
@@ -302,7 +305,7 @@ static void add_loop(struct builder *builder, struct unit *unit, int loop)
         add_work(&view, &region);
         region.iterations = loop ? counts->iterations : 0;
         region.entries = counts->entries;
-        region.rough = region.samples ? why_rough(builder, counts, &region) : NULL;
+        region.rough = region.samples ? why_rough(builder, counts, &region) : nullptr;
         builder->profile->flops += region.flops;
         builder->profile->bytes += region.bytes;
         part->work = (struct work){ region.flops, region.bytes };
@@ -345,9 +348,10 @@ void regions_finish(region_list *regions)
 struct restored_time regions_build(const struct region_sources *sources, struct profile *profile)
 {
     struct code *code = sources->counting->code;
-    g_autoptr(GHashTable) executions = g_hash_table_new_full(NULL, NULL, NULL, free_executions);
+    g_autoptr(GHashTable) executions =
+        g_hash_table_new_full(nullptr, nullptr, nullptr, free_executions);
     g_autofree uint64_t *totals =
-        sources->why_uncounted ? NULL : channel_totals(&sources->counting->server);
+        sources->why_uncounted ? nullptr : channel_totals(&sources->counting->server);
     struct builder builder = { sources, totals, executions, profile, { 0, 0 } };
 
     find_callers(code);

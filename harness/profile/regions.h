@@ -7,7 +7,7 @@
 struct region_sources {
     const struct recording *counting;
     const struct recording *timing; /* the same, unless the program was run again */
-    const char *why_uncounted;      /* NULL if the counters can be used */
+    const char *why_uncounted;      /* nullptr if the counters can be used */
     int cpus;
     bool keeps_source;
 };

@@ -19,7 +19,7 @@ static ptrdiff_t instruction_holding(const struct routine *routine, uint64_t add
         routine->instructions.count
             ? bsearch(&address, routine->instructions.items, routine->instructions.count,
                       sizeof *found, compare_address)
-            : NULL;
+            : nullptr;
     return found ? found - routine->instructions.items : -1;
 }
 
@@ -42,7 +42,7 @@ ptrdiff_t routine_block_holding(const struct routine *routine, uint64_t address)
     const struct basic_block *found =
         routine->blocks.count ? bsearch(&index, routine->blocks.items, routine->blocks.count,
                                         sizeof *found, compare_index)
-                              : NULL;
+                              : nullptr;
     return found ? found - routine->blocks.items : -1;
 }
 
@@ -200,7 +200,7 @@ static void finish_routine(const struct image *image, struct routine *routine,
 
 struct routine *routine_read(const struct image *image, const struct function *function)
 {
-    address_list entries = { 0 };
+    address_list entries = {};
     struct routine *routine = begin_routine(image, function, &entries);
 
     EACH (pointer, image->pointers)
@@ -221,7 +221,7 @@ static int ascending(const void *a, const void *b)
 
 void routine_read_all(const struct image *image, struct routine **routines)
 {
-    address_list entries = { 0 };
+    address_list entries = {};
 
     for (size_t i = 0; i < image->functions.count; i++)
         routines[i] = begin_routine(image, &image->functions.items[i], &entries);

@@ -34,7 +34,7 @@ struct routine {
     address_list table_targets; /* of its indirect jumps */
     bool entries_are_known;     /* so nothing can jump into the middle of a block */
     bool uses_counter_base;
-    const char *problem; /* why it cannot be counted, or NULL */
+    const char *problem; /* why it cannot be counted, or nullptr */
 };
 
 /* Decodes one function, without looking for jumps into it from the rest of the file. */

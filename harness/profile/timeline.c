@@ -3,7 +3,9 @@
 #include <math.h>
 
 /* Slots are short, so that a thread which works alone for a part of one hardly matters. */
-static const double SLOT_SECONDS = 0.001, SETTLING_SECONDS = 2, LONGEST_SECONDS = 8;
+constexpr double SLOT_SECONDS = 0.001;
+constexpr double SETTLING_SECONDS = 2;
+constexpr double LONGEST_SECONDS = 8;
 
 struct interval {
     double start, end;

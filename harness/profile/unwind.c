@@ -87,7 +87,7 @@ static struct encodings read_encodings(const Dwarf_CIE *common)
 static void add_function(struct image *image, struct reader reader, struct encodings encodings)
 {
     enum { FORMAT_MASK = 0x0f };
-    struct function function = { 0 };
+    struct function function = {};
 
     function.span.start = read_encoded(&reader, encodings.address);
     function.span.end =
@@ -100,8 +100,8 @@ static void add_function(struct image *image, struct reader reader, struct encod
 
 void unwind_add_functions(struct image *image, Elf_Data *section, uint64_t address)
 {
-    const unsigned char *identity = (const unsigned char *)elf_getident(image->elf, NULL);
-    struct encodings encodings = { 0 };
+    const unsigned char *identity = (const unsigned char *)elf_getident(image->elf, nullptr);
+    struct encodings encodings = {};
     Dwarf_Off common_offset = (Dwarf_Off)-1, unused;
     Dwarf_CFI_Entry entry, common;
 

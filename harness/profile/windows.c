@@ -19,25 +19,33 @@ enum {
 /* A profile with traffic may take 0.5 s more than 1.5 times the program's time, and from 10 s on,
  * 1.25 times. The windows get part of that. Their allowance starts here and grows quickly, but only
  * as far as a run that turns out to be a long one can afford. */
-static const double FIRST_ALLOWANCE_SECONDS = 0.4, SHORT_RUN_SHARE = 0.3,
-                    SHORT_RUN_LIMIT_SECONDS = 1.6, LONG_RUN_SHARE = 0.15;
+constexpr double FIRST_ALLOWANCE_SECONDS = 0.4;
+constexpr double SHORT_RUN_SHARE = 0.3;
+constexpr double SHORT_RUN_LIMIT_SECONDS = 1.6;
+constexpr double LONG_RUN_SHARE = 0.15;
 /* A window needs this much to be worth opening; or if the last one ended before the model was warm,
  * this many times what that one had. */
-static const double LEAST_SECONDS = 0.1, GROWTH_IF_COLD = 1.5;
+constexpr double LEAST_SECONDS = 0.1;
+constexpr double GROWTH_IF_COLD = 1.5;
 /* It stays open this long at most for loops that have not had their turn. */
-static const double LINGERING_SECONDS = 0.25;
+constexpr double LINGERING_SECONDS = 0.25;
 /* Threads start tracing at their next tick, which is at most 10 ms away. */
-static const double GATHERING_SECONDS = 0.012, IDLE_SECONDS = 0.04;
+constexpr double GATHERING_SECONDS = 0.012;
+constexpr double IDLE_SECONDS = 0.04;
 /* A loop is worth a window from this share of the samples. It holds one open for its turn if it was
  * seen this recently. */
-static const double HOT_SHARE = 0.01, RECENT_SECONDS = 0.25;
+constexpr double HOT_SHARE = 0.01;
+constexpr double RECENT_SECONDS = 0.25;
 /* A loop's next window comes when its samples have grown by one of these factors. With the factor
  * 2, at most half of its time comes after its last window, if the allowance lasts. */
-static const double GROWTH_AT_FIRST = 4, GROWTH_IF_COVERED = 2, GROWTH_IF_MISSED = 1.5;
-static const double ACCEPTABLE_UNTRACED_SHARE = 0.15;
+constexpr double GROWTH_AT_FIRST = 4;
+constexpr double GROWTH_IF_COVERED = 2;
+constexpr double GROWTH_IF_MISSED = 1.5;
+constexpr double ACCEPTABLE_UNTRACED_SHARE = 0.15;
 /* The loops' speeds are checked this often, or in a long run each time that it has grown by this
  * share. */
-static const double CHECKING_SECONDS = 0.1, CHECKING_SHARE = 0.02;
+constexpr double CHECKING_SECONDS = 0.1;
+constexpr double CHECKING_SHARE = 0.02;
 
 struct chunk {
     uint32_t index, cpu;
@@ -85,7 +93,7 @@ struct windows *windows_new(struct server *server, const struct topology *topolo
     windows->server = server;
     windows->is_endless = is_endless;
     windows->started = channel_now();
-    windows->working = g_hash_table_new(NULL, NULL);
+    windows->working = g_hash_table_new(nullptr, nullptr);
     windows->simulation = simulation_new(topology, windows->sites, sharing_processes);
     if (!windows->simulation)
         g_clear_pointer(&windows, windows_free);
@@ -223,7 +231,7 @@ void windows_take_chunk(struct windows *windows, const struct record *record)
 {
     struct channel *channel = windows->server->channel;
     struct thread_block *block = channel_block(windows->server, record->chunk.block);
-    struct source *source = NULL;
+    struct source *source = nullptr;
 
     if (!block)
         return;

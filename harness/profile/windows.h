@@ -7,10 +7,11 @@
 #include "profile/channel.h"
 #include "profile/code.h"
 
-/* NULL if the machine's caches are not known. With `is_endless`, the first window never closes. */
+/* nullptr if the machine's caches are not known. With `is_endless`, the first window never closes.
+ */
 struct windows *windows_new(struct server *server, const struct topology *topology,
                             int sharing_processes, bool is_endless);
-void windows_free(struct windows *windows); /* accepts NULL */
+void windows_free(struct windows *windows); /* accepts nullptr */
 
 /* Plans a unit's tracing copy once it has been sampled often enough. False while it has none. */
 bool windows_prepare(struct windows *windows, struct unit *unit);

@@ -177,8 +177,8 @@ static size_t line_end(const char *line, size_t last)
 
 text_list chart_wrap(const char *text, double font, double room)
 {
-    text_list lines = { 0 };
-    g_autoptr(GString) line = g_string_new(NULL);
+    text_list lines = {};
+    g_autoptr(GString) line = g_string_new(nullptr);
     double width = 0;
 
     for (; text && *text; text = g_utf8_next_char(text)) {
@@ -213,5 +213,5 @@ void chart_free(struct chart *chart)
     g_free(chart->numbered.items);
     g_free(chart->captions.items);
     g_free(chart->omitted.items);
-    *chart = (struct chart){ 0 };
+    *chart = (struct chart){};
 }

@@ -26,7 +26,7 @@ struct range {
 struct chart_style {
     struct canvas canvas;
     bool is_sized;                /* the user chose the canvas */
-    const char *title, *subtitle; /* NULL for the chart's own; empty for none */
+    const char *title, *subtitle; /* nullptr for the chart's own; empty for none */
     struct range x, y;
     bool base_2; /* logarithmic axes are numbered in powers of two */
 };
@@ -37,12 +37,12 @@ struct point {
 
 struct tic {
     double at;
-    const char *text; /* NULL for a small tick without a number */
+    const char *text; /* nullptr for a small tick without a number */
 };
 
 struct axis {
     const char *title;
-    const char *short_title; /* for where the title does not fit; may be NULL */
+    const char *short_title; /* for where the title does not fit; may be nullptr */
     double low, high;
     bool log;
     LIST(struct tic) tics; /* none for automatic ones */
@@ -77,14 +77,14 @@ struct shape {
     enum dash dash;
     enum marker marker;
     bool hollow;
-    const char *label;       /* may be NULL */
-    const char *short_label; /* for where there is little room; may be NULL */
+    const char *label;       /* may be nullptr */
+    const char *short_label; /* for where there is little room; may be nullptr */
     double label_at;         /* where along a line the label would best be, from 0 to 1 */
     bool label_below;        /* is preferred */
     bool label_optional;
     const char *number; /* such as "[1]", if the layout shows that in place of the label */
-    const char *roof;   /* the switch on the page that hides this line; may be NULL */
-    const char *hover;  /* what the page says when it is pointed at; may be NULL */
+    const char *roof;   /* the switch on the page that hides this line; may be nullptr */
+    const char *hover;  /* what the page says when it is pointed at; may be nullptr */
     /* The loop, point or host that a marker stands for. Such a marker is never left out: beyond
      * the axes, it is drawn at their edge with an arrow. */
     const void *subject;

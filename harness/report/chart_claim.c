@@ -25,14 +25,12 @@ static void add_bar(struct panel *panel, const char *name, double from, double t
     panel->y.high = fmax(panel->y.high, 1.15 * to / 1e9);
 }
 
-bool chart_claim(const struct result *result, struct view view, struct chart *chart,
-                 struct error *err)
+bool chart_claim(const struct result *result, struct view, struct chart *chart, struct error *)
 {
     const struct claim *claim = &result->claim;
     struct panel *panel = LIST_ADD(chart->panels);
     double level = claim->claimed;
 
-    (void)view, (void)err;
     chart->title = claim_words_verdict(claim);
     chart->subtitle = words_machine(&result->machine);
     if (claim->likely_cause)
@@ -42,12 +40,12 @@ bool chart_claim(const struct result *result, struct view view, struct chart *ch
     panel->x = (struct axis){ .low = -0.6 };
     panel->y = (struct axis){ .title = claim_words_giga_unit(claim) };
 
-    add_bar(panel, "claimed", 0, level, GREY, words_giga(level, NULL));
+    add_bar(panel, "claimed", 0, level, GREY, words_giga(level, nullptr));
     EACH (factor, claim->factors) {
         add_bar(panel, factor->name, level, level * factor->ratio,
                 factor->ratio < 0.9995 ? RED : GREEN, text_format("× %.3f", factor->ratio));
         level *= factor->ratio;
     }
-    add_bar(panel, "measured", 0, claim->measured, BLUE, words_giga(claim->measured, NULL));
+    add_bar(panel, "measured", 0, claim->measured, BLUE, words_giga(claim->measured, nullptr));
     return true;
 }

@@ -18,7 +18,7 @@ static struct panel *add_series(struct chart *chart, const struct clock_row *row
         }
     }
     if (line.points.count == 0)
-        return NULL;
+        return nullptr;
     /* Wide enough that a wobble of a percent looks like one. */
     y.low *= 0.85;
     y.high *= 1.08;
@@ -47,14 +47,12 @@ static void add_level(struct panel *panel, double hz, const char *name, double l
               { 0, hz / 1e9 }, { panel->x.high, hz / 1e9 });
 }
 
-bool chart_clock(const struct result *result, struct view view, struct chart *chart,
-                 struct error *err)
+bool chart_clock(const struct result *result, struct view, struct chart *chart, struct error *err)
 {
     const struct clock_row *row = &result->clock.items[result->clock.count - 1];
     struct panel *clock =
         add_series(chart, row, offsetof(struct clock_sample, clock_hz), 1e9, "Clock (GHz)");
 
-    (void)view;
     if (!clock)
         return BAD_INPUT(err, "the run has no clock samples");
     if (result->machine.core_types.count) {

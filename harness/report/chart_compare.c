@@ -11,7 +11,7 @@
  * bandwidth of each level, on the threads of the first row. */
 static void add_side(const struct result *pair, bool second, struct result *side)
 {
-    const struct ratio *slopes[LEVEL_COUNT] = { 0 }, *headline = pair->ratios.items;
+    const struct ratio *slopes[LEVEL_COUNT] = {}, *headline = pair->ratios.items;
 
 #define VALUE(row) (second ? (row)->second : (row)->first)
 #define NAME(row) text_format("%s%s", (row)->figure, (row)->disturbed ? " (disturbed)" : "")
@@ -31,16 +31,14 @@ static void add_side(const struct result *pair, bool second, struct result *side
             roofs_add_slope(side, NAME(slopes[level]), (enum level)level, VALUE(slopes[level]));
 }
 
-bool chart_pair(const struct result *result, struct view view, struct chart *chart,
-                struct error *err)
+bool chart_pair(const struct result *result, struct view, struct chart *chart, struct error *err)
 {
-    AUTO_RESULT first = { 0 };
-    AUTO_RESULT second = { 0 };
+    AUTO_RESULT first = {};
+    AUTO_RESULT second = {};
     AUTO_SCENE scene = { .result = &first, .view = VIEW_DEFAULT, .model = MODEL_CACHE_AWARE };
     const struct ratio *headline = result->ratios.items;
     const char *paths[2];
 
-    (void)view;
     for (size_t i = 0; i < 2; i++) {
         /* A comparison names each result as "PATH: MACHINE". */
         const char *name = i < result->compared.count ? result->compared.items[i] : i ? "B" : "A";
@@ -56,9 +54,9 @@ bool chart_pair(const struct result *result, struct view view, struct chart *cha
     for (size_t i = 0; i < 2; i++)
         *LIST_ADD(scene.machines) =
             (struct scene_machine){ paths[i], i ? &second : &first, .is_given = true };
-    if (!chart_roofline(&scene, NULL, chart, err))
+    if (!chart_roofline(&scene, nullptr, chart, err))
         return false;
-    chart->subtitle = NULL; /* The ceilings' own names give their precision. */
+    chart->subtitle = nullptr; /* The ceilings' own names give their precision. */
     return true;
 }
 
@@ -79,9 +77,9 @@ static int slowest_first(const void *a, const void *b)
 /* Every judged host, as a percentage of its own group's median. */
 static ranking rank_hosts(const struct result *result, enum figure_kind figure)
 {
-    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) outliers = g_hash_table_new(NULL, NULL);
-    ranking all = { 0 };
+    g_autoptr(GHashTable) groups = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) outliers = g_hash_table_new(nullptr, nullptr);
+    ranking all = {};
 
     EACH (group, result->groups)
         g_hash_table_insert(groups, (void *)group->name, group);
@@ -135,10 +133,10 @@ static void add_distribution(const struct result *result, enum figure_kind figur
                 .colour = stands_out ? RED : BLUE,
                 .size = stands_out ? 12 : 6,
                 .label = stands_out && outliers <= MOST_NAMED ? text_shorten(each->host->host, 24)
-                                                              : NULL,
+                                                              : nullptr,
                 .label_optional = true,
                 .hover = text_format("%s: %s %s, %.1f%% of the median.", each->host->host,
-                                     words_giga(fleet_figure(each->host, figure), NULL),
+                                     words_giga(fleet_figure(each->host, figure), nullptr),
                                      units[figure], each->percent),
                 .subject = each->host }),
             { (double)rank + 1, each->percent });
@@ -146,10 +144,8 @@ static void add_distribution(const struct result *result, enum figure_kind figur
     g_free(all.items);
 }
 
-bool chart_fleet(const struct result *result, struct view view, struct chart *chart,
-                 struct error *err)
+bool chart_fleet(const struct result *result, struct view, struct chart *chart, struct error *err)
 {
-    (void)view;
     chart->title = text_format("%s: %s", text_count((double)result->hosts.count, "result"),
                                text_count((double)result->outliers.count, "outlying figure"));
     chart->subtitle = result->groups.count == 1

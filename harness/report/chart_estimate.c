@@ -64,7 +64,7 @@ static void add_headings(const struct estimate *estimate, enum precision weights
 static dot_list dots_of_batches(const struct estimate *estimate)
 {
     const double flops = estimate->weights_flops + estimate->attention_flops;
-    dot_list dots = { 0 };
+    dot_list dots = {};
 
     EACH (row, estimate->batches) {
         const char *label = text_format("batch %d", row->batch);
@@ -81,7 +81,7 @@ static dot_list dots_of_batches(const struct estimate *estimate)
                 *LIST_ADD(dots) =
                     (struct dot){ .label = measured->run.reason ? "measured (disturbed)"
                                            : measured == estimate->measured.items ? "measured"
-                                                                                  : NULL,
+                                                                                  : nullptr,
                                   .hover = text_format("Measured at %s.", label),
                                   .subject = measured,
                                   .intensity.value = row->intensity,
@@ -92,7 +92,7 @@ static dot_list dots_of_batches(const struct estimate *estimate)
     return dots;
 }
 
-bool chart_estimate_roofline(const struct result *result, struct view view, struct chart *chart,
+bool chart_estimate_roofline(const struct result *result, struct view, struct chart *chart,
                              struct error *err)
 {
     const struct estimate *estimate = &result->estimate;
@@ -100,7 +100,6 @@ bool chart_estimate_roofline(const struct result *result, struct view view, stru
     AUTO_SCENE scene = scene_of_result(&assumed);
     const dot_list dots = dots_of_batches(estimate);
 
-    (void)view;
     roofs_add_ceiling(&assumed, "peak", FP32, estimate->peak_flops_per_second);
     roofs_add_slope(&assumed, "DRAM", LEVEL_DRAM, estimate->bytes_per_second);
     const bool ok = chart_roofline(&scene, &dots, chart, err);
@@ -111,14 +110,12 @@ bool chart_estimate_roofline(const struct result *result, struct view view, stru
     return ok;
 }
 
-bool chart_estimate(const struct result *result, struct view view, struct chart *chart,
-                    struct error *err)
+bool chart_estimate(const struct result *result, struct view, struct chart *chart, struct error *)
 {
     const struct estimate *estimate = &result->estimate;
     const int tokens = estimate_tokens(estimate);
     struct panel *panel = add_panel(chart, "Batch size", MAX(128, estimate->batch));
 
-    (void)view, (void)err;
     add_headings(estimate, estimate_weights(estimate), chart);
     add_line(estimate, panel, true, tokens, 0);
     if (estimate->bytes_per_second && tokens > 2)
@@ -131,7 +128,7 @@ bool chart_estimate(const struct result *result, struct view view, struct chart 
                              .size = 10,
                              .label = row->run.reason ? "measured in fp32 (disturbed)"
                                       : row == estimate->measured.items ? "measured in fp32"
-                                                                        : NULL,
+                                                                        : nullptr,
                              .hover = text_format("Measured at batch %d: %.0f tokens a second",
                                                   row->batch, row->tokens_per_second) }),
             { row->batch, row->tokens_per_second });

@@ -5,7 +5,7 @@
 static const char *title_of(const struct scene *scene)
 {
     const struct scene_machine *first = scene->machines.items;
-    const char *names = NULL;
+    const char *names = nullptr;
 
     if (scene->machines.count > 1) {
         EACH (machine, scene->machines)
@@ -30,7 +30,7 @@ static void describe_machines(const struct scene *scene, const struct roofs *roo
                               struct chart *chart)
 {
     const bool on_some_threads = scene_view(scene).threads > 0;
-    const char *typed = NULL;
+    const char *typed = nullptr;
 
     for (size_t i = 0; i < scene->machines.count; i++) {
         const struct scene_machine *machine = &scene->machines.items[i];

@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* A roof runs on this many times further than the axes, for a gnuplot script that is edited. */
-static const double BEYOND = 1e4;
+constexpr double BEYOND = 1e4;
 
 /* What bounds one machine's lines. Rates are in units of 10^9 here, as on the axes. */
 struct outline {
@@ -154,7 +154,7 @@ static const char *unit_of(const struct drawing *drawing, const struct roof_line
 static const char *rate_of(const struct roof_line *line)
 {
     const char *figure = units_figure(line->rate);
-    return line->is_given ? text_format("%.12g", g_ascii_strtod(figure, NULL)) : figure;
+    return line->is_given ? text_format("%.12g", g_ascii_strtod(figure, nullptr)) : figure;
 }
 
 /* One machine's lines differ by their kind. Several machines' lines differ by their machine, and
@@ -287,7 +287,7 @@ static void draw_add_kernel(struct drawing *drawing)
     const struct roofs *roofs = drawing->roofs;
     const struct memory_row *slowest = roofs_slowest(roofs);
     const struct memory_row *row =
-        slowest ? roofs_memory_row(roofs, slowest->level, PATTERN_ADD, true) : NULL;
+        slowest ? roofs_memory_row(roofs, slowest->level, PATTERN_ADD, true) : nullptr;
     if (!row || row->label || row->precision != roofs->precision)
         return;
     const struct pattern_cost *cost = &pattern_costs[row->kernel];
@@ -331,7 +331,7 @@ static void draw_other_team(struct drawing *drawing)
         return;
     const char *label =
         text_format("%s, %s: %s GB/s", level_names[row->level], words_team(other.team),
-                    words_giga(row->bytes_per_second, NULL));
+                    words_giga(row->bytes_per_second, nullptr));
     draw_slope(drawing, row->bytes_per_second / 1e9, other.compute->flops_per_second / 1e9,
                (struct shape){ .colour = BLUE,
                                .size = 1.2,

@@ -4,8 +4,8 @@
 
 #include "report/dots.h"
 
-/* `chart` has its figure already. `more` may be NULL, or hold dots besides the scene's own. Fails
- * if a machine lacks the roofs that the scene asks for. */
+/* `chart` has its figure already. `more` may be nullptr, or hold dots besides the scene's own.
+ * Fails if a machine lacks the roofs that the scene asks for. */
 bool chart_roofline(const struct scene *scene, const dot_list *more, struct chart *chart,
                     struct error *err);
 

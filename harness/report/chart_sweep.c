@@ -14,12 +14,12 @@ static struct point point_of(const struct sweep_row *row)
                                                             : row->bytes_per_second / 1e9 };
 }
 
-/* NULL if the sweep has no such rows. `last` gets the final one. */
+/* nullptr if the sweep has no such rows. `last` gets the final one. */
 static struct panel *add_curve(const struct result *result, enum series series, struct chart *chart,
                                const struct sweep_row **last)
 {
     struct shape line = { .colour = chart_colour(chart->panels.count), .size = 2 };
-    struct panel *panel = NULL;
+    struct panel *panel = nullptr;
 
     EACH (row, result->sweep) {
         const struct point at = point_of(row);
@@ -80,7 +80,7 @@ static void finish_sizes(const struct result *result, struct panel *panel, const
                       .size = 1.2,
                       .dash = DASH_LONG,
                       .label_at = marks_knees,
-                      .label = marks_knees ? NULL
+                      .label = marks_knees ? nullptr
                                            : text_format("L%d: %s", cache->level,
                                                          units_size((double)cache->size_bytes)) });
     EACH (knee, result->knees)
@@ -94,13 +94,11 @@ static void finish_sizes(const struct result *result, struct panel *panel, const
                                 .label = text_format("knee: %s", units_size(knee->size_bytes)) });
 }
 
-bool chart_sweep(const struct result *result, struct view view, struct chart *chart,
-                 struct error *err)
+bool chart_sweep(const struct result *result, struct view, struct chart *chart, struct error *err)
 {
     const struct sweep_row *last;
     struct panel *panel = add_curve(result, SERIES_SIZE, chart, &last);
 
-    (void)view;
     chart->title = text_format("Memory hierarchy of %s", words_machine(&result->machine));
     chart->subtitle =
         "Dashed: the caches as reported. Dotted: the knees of the latency, on one core.";
@@ -118,13 +116,11 @@ bool chart_sweep(const struct result *result, struct view view, struct chart *ch
     return true;
 }
 
-bool chart_scaling(const struct result *result, struct view view, struct chart *chart,
-                   struct error *err)
+bool chart_scaling(const struct result *result, struct view, struct chart *chart, struct error *err)
 {
     const struct sweep_row *last;
     struct panel *panel = add_curve(result, SERIES_THREADS, chart, &last);
 
-    (void)view;
     if (!panel)
         return BAD_INPUT(err, "the sweep has no rows by threads");
     chart->title =

@@ -36,13 +36,13 @@ const struct chart_kind chart_kinds[] = {
     { "compare", has_ratios, chart_pair, "compare" },
     { "fleet", fleet_has_judged_host, chart_fleet, "compare" },
     { "roofline", has_estimated_roofs, chart_estimate_roofline, "estimate" },
-    { "roofline", has_roofs, NULL, "measure sweep profile compare" },
-    { .name = NULL },
+    { "roofline", has_roofs, nullptr, "measure sweep profile compare" },
+    { .name = nullptr },
 };
 
 text_list chart_files_of(const char *command)
 {
-    text_list files = { 0 };
+    text_list files = {};
     for (const struct chart_kind *kind = chart_kinds; kind->name; kind++) {
         g_auto(GStrv) commands = g_strsplit(kind->commands, " ", 0);
         if (g_strv_contains((const char *const *)commands, command))
@@ -62,7 +62,7 @@ bool chart_build(const struct chart_kind *kind, const struct scene *scene,
 {
     chart->figure = figure;
     if (!(kind->build ? kind->build(scene->result, scene->view, chart, err)
-                      : chart_roofline(scene, NULL, chart, err)))
+                      : chart_roofline(scene, nullptr, chart, err)))
         return false;
     EACH (machine, scene->machines)
         if (machine->result->machine.simulated)

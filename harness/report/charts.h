@@ -7,7 +7,7 @@
 struct chart_kind {
     const char *name; /* of its file */
     bool (*applies)(const struct result *result);
-    /* NULL for the roofline, which is built from a whole scene. */
+    /* nullptr for the roofline, which is built from a whole scene. */
     bool (*build)(const struct result *result, struct view view, struct chart *chart,
                   struct error *err);
     const char *commands; /* those that may save it, separated by spaces */

@@ -24,21 +24,21 @@ const char *claim_words_giga_unit(const struct claim *claim)
 
 const char *claim_words_clocks(const struct peak_row *row)
 {
-    const char *clocks = NULL;
+    const char *clocks = nullptr;
     EACH (term, row->terms)
         if (text_equal(term->name, "clock_hz"))
             clocks = text_append(clocks, "/", text_format("%.3g", term->value / 1e9));
     return text_format("%s GHz", clocks ? clocks : "?");
 }
 
-/* "cores, vector units and clock"; NULL if no check had that outcome. */
+/* "cores, vector units and clock"; nullptr if no check had that outcome. */
 static const char *checks_with(const struct claim *claim, enum check_outcome outcome)
 {
-    const char *names = NULL, *last = NULL;
+    const char *names = nullptr, *last = nullptr;
     EACH (check, claim->checks) {
         if (check->outcome != outcome)
             continue;
-        names = last ? text_append(names, ", ", last) : NULL;
+        names = last ? text_append(names, ", ", last) : nullptr;
         last = check->name;
     }
     return names ? text_append(names, " and ", last) : last;

@@ -82,8 +82,8 @@ static void tabulate(GString *out, const struct block *table)
 
 GString *document_text(const struct document *document, bool bold)
 {
-    GString *out = g_string_new(NULL);
-    const struct block *last = NULL;
+    GString *out = g_string_new(nullptr);
+    const struct block *last = nullptr;
 
     EACH (block, document->blocks) {
         if (block->kind == BLOCK_CHARTS)
@@ -113,5 +113,5 @@ void document_free(struct document *document)
         g_free(block->row_subjects.items);
     }
     g_free(document->blocks.items);
-    *document = (struct document){ 0 };
+    *document = (struct document){};
 }

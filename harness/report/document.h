@@ -25,7 +25,7 @@ struct row_subject {
 struct block {
     enum block_kind kind;
     const char *text;
-    const void *subject; /* what a paragraph is about; may be NULL */
+    const void *subject; /* what a paragraph is about; may be nullptr */
     LIST(struct row_subject) row_subjects;
     /* A table's cells, row by row. The first `header_rows` are headings; in all but the last of
      * those, a heading spans the empty cells after it. */
@@ -43,7 +43,7 @@ void document_add(struct document *document, enum block_kind kind, const char *f
 
 void document_table(struct document *document, const char *alignment, size_t header_rows);
 
-/* Appends to the last table. A row ends when it has a cell for every column. NULL is empty. */
+/* Appends to the last table. A row ends when it has a cell for every column. nullptr is empty. */
 void document_cells(struct document *document, const char *const *cells, size_t count);
 #define DOCUMENT_CELLS(document, ...)                              \
     document_cells(document, (const char *const[]){ __VA_ARGS__ }, \

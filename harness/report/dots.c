@@ -27,7 +27,7 @@ static void add_mixed(const struct result *result, dot_list *dots)
             continue;
         *LIST_ADD(*dots) = (struct dot){
             .label = row->run.reason ? "disturbed"
-                     : named         ? NULL
+                     : named         ? nullptr
                                      : "mixed kernel, from DRAM",
             .hover = text_format("Mixed kernel: %s GFLOP/s, %s%% of its roof.",
                                  words_giga(row->flops_per_second, &row->run),
@@ -45,7 +45,7 @@ static void add_mixed(const struct result *result, dot_list *dots)
 /* The length of the folders that all the points' files are in. */
 static size_t common_folders(const struct result *result)
 {
-    const char *first = result->points.count ? result->points.items->file : NULL;
+    const char *first = result->points.count ? result->points.items->file : nullptr;
     size_t length = first ? strlen(first) : 0;
     EACH (point, result->points)
         while (length > 0 && (first[length - 1] != '/' || !point->file ||
@@ -60,7 +60,7 @@ struct own_parts {
     size_t start, end;
 };
 
-static bool is_break(char c) { return strchr("/_- .", c) != NULL; }
+static bool is_break(char c) { return strchr("/_- .", c) != nullptr; }
 
 static struct own_parts find_own_parts(const struct result *result)
 {
@@ -103,7 +103,7 @@ static const char *hover_of(const struct user_point *point, const char *file)
 {
     return text_format(
         "%s (%s): %s GFLOP/s at %s flops/byte%s%s.", point->name, file,
-        words_giga(point->flops_per_second, NULL), units_figure(point->intensity),
+        words_giga(point->flops_per_second, nullptr), units_figure(point->intensity),
         point->roof ? "; " : "",
         point->roof ? words_headroom(point->fraction, point->roof, words_stated(point)) : "");
 }
@@ -117,7 +117,7 @@ static struct crowd find_crowd(const struct result *result)
 {
     const size_t count = result->points.count;
     const double tail = count < 20 ? 0 : 0.05;
-    real_list x = { 0 }, y = { 0 };
+    real_list x = {}, y = {};
 
     EACH (point, result->points) {
         *LIST_ADD(x) = point->intensity;
@@ -142,15 +142,15 @@ static bool is_stray(const struct crowd *crowd, const struct user_point *point)
 static void add_users_points(const struct result *result, dot_list *dots)
 {
     enum { FEW = 16, MOST_LABELS = 60, SURELY_NAMED = 6 };
-    g_autoptr(GHashTable) series = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) series = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) named = g_hash_table_new(nullptr, nullptr);
     const bool crowded = result->points.count > FEW;
     const bool one_file =
         result->points.items->file == result->points.items[result->points.count - 1].file;
     const size_t folders = common_folders(result);
     const struct own_parts shared = find_own_parts(result);
     const struct crowd crowd = find_crowd(result);
-    int labels[2] = { 0 }; /* of ordinary points, and of odd ones */
+    int labels[2] = {}; /* of ordinary points, and of odd ones */
 
     EACH (point, result->points) {
         void *key = (void *)(crowded ? text_key(point->name) : point->file);
@@ -183,7 +183,7 @@ static void add_users_points(const struct result *result, dot_list *dots)
                 text_format("%s (%s)", dot->label, file_label(file, folders, shared));
         if (dot->queried)
             dot->label = text_format("%s: %s GFLOP/s?", dot->label,
-                                     words_giga(point->flops_per_second, NULL));
+                                     words_giga(point->flops_per_second, nullptr));
     }
 }
 

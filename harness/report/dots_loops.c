@@ -51,7 +51,7 @@ static const char *hover_of(const struct scene_profile *owner, const struct regi
     const char *hover = text_format(
         "%s: %s%s GFLOP/s, %s; %.3g s on %s.",
         text_append(owner->name, ": ", words_region(region, 400)), dot->rough ? "roughly " : "",
-        words_giga(region->flops_per_second, NULL), intensity_in_words(dot->intensity, level),
+        words_giga(region->flops_per_second, nullptr), intensity_in_words(dot->intensity, level),
         region->seconds, text_count(region->threads, "thread"));
 
     if (share && !(region->advice && strstr(region->advice, share)))
@@ -75,7 +75,7 @@ static size_t count_drawn(const struct profile *profile)
  * end tells more than its start. */
 static const char *name_within(const struct region *region, size_t limit)
 {
-    g_autoptr(GString) own = g_string_new(NULL);
+    g_autoptr(GString) own = g_string_new(nullptr);
     struct region renamed = *region;
     int depth = 0;
 
@@ -96,9 +96,9 @@ static const char *name_within(const struct region *region, size_t limit)
 static void label_dot(const struct gathering *gathering, const struct scene_profile *owner,
                       const struct region *region, const struct limit *limit, struct dot *dot)
 {
-    const char *name = gathering->ranks ? NULL : owner->name;
+    const char *name = gathering->ranks ? nullptr : owner->name;
     const bool alone = name && count_drawn(&owner->result->profile) == 1;
-    const char *details = NULL;
+    const char *details = nullptr;
 
     dot->label = alone ? name : text_append(name, ": ", name_within(region, 48));
     dot->short_label = alone ? name : text_append(name, ": ", name_within(region, 22));
@@ -148,7 +148,7 @@ static void add_region(struct gathering *gathering, const struct scene_profile *
                        .series = series,
                        .rough = is_rough(&owner->result->profile, region, marked),
                        .limit = limit.flops_per_second,
-                       .identity = gathering->ranks ? NULL : identity };
+                       .identity = gathering->ranks ? nullptr : identity };
 
     label_dot(gathering, owner, region, &limit, &dot);
     if (dot.intensity.value == 0) {
@@ -162,7 +162,7 @@ static void add_region(struct gathering *gathering, const struct scene_profile *
         const char *loop = words_region(region, 400);
         size_t number = GPOINTER_TO_UINT(g_hash_table_lookup(gathering->identities, loop));
         if (number > 0)
-            dot.label = dot.short_label = NULL;
+            dot.label = dot.short_label = nullptr;
         else
             number = g_hash_table_size(gathering->identities) + 1;
         g_hash_table_insert(gathering->identities, (void *)loop, GUINT_TO_POINTER(number));
@@ -196,7 +196,7 @@ void dots_add_loops(const struct scene *scene, enum precision precision, dot_lis
 {
     g_autoptr(GHashTable) identities = g_hash_table_new(g_str_hash, g_str_equal);
     struct gathering gathering = { scene, precision,  scene_is_ranks(scene),
-                                   dots,  identities, .unplaced = NULL };
+                                   dots,  identities, .unplaced = nullptr };
 
     EACH (owner, scene->profiles)
         add_profile(&gathering, owner);

@@ -7,19 +7,20 @@
 enum { CODE_POINTS = 0x110000 };
 
 struct coverage {
-    bool *has; /* for each code point; NULL until needed */
+    bool *has; /* for each code point; nullptr until needed */
     bool replaced;
 };
 
 /* fontconfig comes with gnuplot, and lists ranges such as "20-7e a0". */
 static bool *list_characters(void)
 {
-    const char *const arguments[] = { helper_program("fc-list"), "--format=%{charset} ", NULL };
+    const char *const arguments[] = { helper_program("fc-list"), "--format=%{charset} ", nullptr };
     bool *has = g_new0(bool, CODE_POINTS);
-    g_autofree char *ranges = NULL;
+    g_autofree char *ranges = nullptr;
 
-    g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                 NULL, NULL, &ranges, NULL, NULL, NULL);
+    g_spawn_sync(nullptr, (char **)arguments, nullptr,
+                 G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, nullptr, nullptr, &ranges,
+                 nullptr, nullptr, nullptr);
     for (char *at = ranges; at && g_ascii_isxdigit(*(at += strspn(at, " ")));) {
         const unsigned long first = strtoul(at, &at, 16),
                             last = *at == '-' ? strtoul(at + 1, &at, 16) : first;
@@ -33,7 +34,7 @@ static void replace(const char **text, struct coverage *coverage)
 {
     if (!*text || g_str_is_ascii(*text))
         return;
-    g_autoptr(GString) drawn = g_string_new(NULL);
+    g_autoptr(GString) drawn = g_string_new(nullptr);
     coverage->has = coverage->has ? coverage->has : list_characters();
     for (const char *at = *text; *at; at = g_utf8_next_char(at)) {
         const gunichar c = g_utf8_get_char(at);
@@ -47,7 +48,7 @@ static void replace(const char **text, struct coverage *coverage)
 
 void fonts_replace_missing(struct chart *chart)
 {
-    struct coverage coverage = { 0 };
+    struct coverage coverage = {};
 
     replace(&chart->title, &coverage);
     replace(&chart->subtitle, &coverage);

@@ -28,7 +28,7 @@ static void end_tag(struct html *html, const void *subject)
  * name at whichever letter reaches the edge. */
 static void put_breakable(struct html *html, const char *text, size_t longest)
 {
-    g_autoptr(GString) part = g_string_new(NULL);
+    g_autoptr(GString) part = g_string_new(nullptr);
 
     while (*text) {
         const size_t length = MAX(strcspn(text, " \n"), 1);
@@ -82,7 +82,8 @@ static void put_table(struct html *html, const struct block *table)
                                      table->row_subjects.items[next_subject].row == i / columns;
             g_string_append(html->out,
                             has_subject && next_subject >= FIRST_ROWS ? "<tr class=more" : "<tr");
-            end_tag(html, has_subject ? table->row_subjects.items[next_subject++].subject : NULL);
+            end_tag(html,
+                    has_subject ? table->row_subjects.items[next_subject++].subject : nullptr);
             g_string_append_c(html->out, '\n');
         }
         g_string_append(html->out, strlen(cell) > LONG_TEXT               ? "<td class=long>"

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const double HEIGHT = LABEL_FONT;
+constexpr double HEIGHT = LABEL_FONT;
 
 /* What a place costs. A label takes the cheapest; each step away from the best place adds about
  * 1 or 2. */
@@ -28,7 +28,7 @@ enum {
 };
 
 /* Another marker must be this much further from a label than the label's own marker is. */
-static const double CLEARLY_FURTHER = 6;
+constexpr double CLEARLY_FURTHER = 6;
 
 struct obstacle {
     struct box box;
@@ -67,19 +67,19 @@ static void add_obstacles(struct search *search, const struct shape *shape)
 
     if (shape->kind == SHAPE_BAR) {
         *LIST_ADD(search->obstacles) =
-            (struct obstacle){ box_around(search, shape), COST_BAR, NULL };
+            (struct obstacle){ box_around(search, shape), COST_BAR, nullptr };
     } else if (shape->points.count == 2) {
         if (chart_visible_ends(search->panel, shape, ends))
             *LIST_ADD(search->obstacles) = (struct obstacle){
                 box_between(ends[0], ends[1], shape->kind == SHAPE_ARROW ? 7 : shape->size),
-                line_cost, shape->label && line_cost == COST_LINE ? shape : NULL
+                line_cost, shape->label && line_cost == COST_LINE ? shape : nullptr
             };
     } else {
         for (size_t i = 1; i < shape->points.count; i++)
             *LIST_ADD(search->obstacles) =
                 (struct obstacle){ box_between(place_of(search, shape, i - 1),
                                                place_of(search, shape, i), shape->size),
-                                   line_cost, NULL };
+                                   line_cost, nullptr };
     }
 }
 
@@ -144,7 +144,7 @@ static double cost_of_markers(const struct search *search, const struct label *p
     /* Such a label needs a white ground, which would hide the marker. */
     const bool interrupts_line = place->follows_line && place->above == 0;
 
-    if (spots_near(&search->spots, box, 1, NULL, 1))
+    if (spots_near(&search->spots, box, 1, nullptr, 1))
         return of_marker || place->has_leader || interrupts_line ? INFINITY : COST_MARKER;
     if (place->has_leader)
         return COST_BESIDE_OTHER_MARKER *
@@ -301,7 +301,7 @@ static bool needs_ground(struct search *search, const struct box *box)
             return false;
         crossed = true;
     }
-    return crossed && !spots_near(&search->spots, box, 0, NULL, 1);
+    return crossed && !spots_near(&search->spots, box, 0, nullptr, 1);
 }
 
 static bool is_straight(const struct shape *shape)
@@ -312,9 +312,10 @@ static bool is_straight(const struct shape *shape)
 /* A label that finds no place has the cost at which the search gave up. */
 static struct label best_place(struct search *search, struct shape *shape, bool prefer_short)
 {
-    struct point ends[2] = { 0 };
+    struct point ends[2] = {};
     const bool straight = is_straight(shape) && chart_visible_ends(search->panel, shape, ends);
-    const struct box visible = box_between(ends[0], ends[1], 0), *line = straight ? &visible : NULL;
+    const struct box visible = box_between(ends[0], ends[1], 0),
+                     *line = straight ? &visible : nullptr;
 
     search->best =
         (struct label){ .shape = shape,

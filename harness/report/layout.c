@@ -9,7 +9,7 @@
 enum { LINE = 20, SHORTEST_PANEL = 3 * LABEL_FONT };
 
 /* The notes may take this share of the height; more would squash the chart. */
-static const double MOST_FOR_NOTES = 0.3;
+constexpr double MOST_FOR_NOTES = 0.3;
 
 static const char LACKS_LABELS[] = "Some labels are left out.";
 
@@ -81,7 +81,7 @@ static bool add_sentence(const struct chart *chart, const char **paragraph, cons
 /* Returns their height. */
 static double add_notes(struct chart *chart)
 {
-    const char *paragraph = NULL;
+    const char *paragraph = nullptr;
     double depth = 0;
 
     if (chart->lacks_labels)
@@ -190,7 +190,7 @@ static void arrange(struct chart *chart, double height)
 static void keep_markers_in_view(struct chart *chart, struct panel *panel)
 {
     enum { MOST_IN_A_ROW = 4 };
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) taken = g_hash_table_new(nullptr, nullptr);
 
     for (size_t i = 0, count = panel->shapes.count; i < count; i++) {
         struct shape *shape = &panel->shapes.items[i];
@@ -216,7 +216,7 @@ static void keep_markers_in_view(struct chart *chart, struct panel *panel)
         /* An infinite intensity is off every scale, and its chart explains it. */
         if (isfinite(own.x)) {
             shape->hover =
-                shape->hover ? text_format("%s It is off the scale.", shape->hover) : NULL;
+                shape->hover ? text_format("%s It is off the scale.", shape->hover) : nullptr;
             chart_say(&chart->notes, "A point with an arrow is off the scale.");
         }
         CHART_ADD(panel,

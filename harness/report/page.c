@@ -9,12 +9,12 @@
 #include "report/svg.h"
 #include "report/words.h"
 
-#define EMBED(name, file)                                                      \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" PAGE_FOLDER "/" file \
-            "\"\n.byte 0\n.popsection");                                       \
-    extern const char name[] __attribute__((visibility("hidden")))
-EMBED(page_style, "page.css");
-EMBED(page_script, "page.js");
+static const char page_style[] = {
+#embed "page.css" suffix(, 0)
+};
+static const char page_script[] = {
+#embed "page.js" suffix(, 0)
+};
 
 /* Each chart is drawn twice, and page.css shows the one that suits the window. */
 static const struct canvas WIDE = { .width = 1120, .height = 540, .grows = true },
@@ -38,13 +38,13 @@ static bool put_chart(struct page *page, const struct chart_kind *kind, const st
                       struct error *err)
 {
     const struct chart_style own =
-        text_equal(kind->name, page->main_chart) ? page->figure : (struct chart_style){ 0 };
+        text_equal(kind->name, page->main_chart) ? page->figure : (struct chart_style){};
     /* A verdict's charts are low, so that it prints on two sheets. */
     const struct canvas wide = own.is_sized                       ? own.canvas
                                : scene->result->claim.seconds > 0 ? LOW
                                                                   : WIDE;
     for (int narrow = 0; narrow <= 1; narrow++) {
-        AUTO_CHART chart = { 0 };
+        AUTO_CHART chart = {};
         struct chart_style figure = own;
         figure.canvas = narrow ? NARROW : wide;
         if (!chart_build(kind, scene, figure, &chart, err) || !layout_chart(&chart, err))
@@ -72,14 +72,14 @@ static void put_notices(struct page *page, const struct scene *scene)
 
 static void put_head(struct page *page, const struct scene *scene)
 {
-    AUTO_DOCUMENT document = { 0 };
+    AUTO_DOCUMENT document = {};
     html_put_blocks(&page->html, &document, 0, page_text(scene, false, &document));
     put_notices(page, scene);
 }
 
 static void put_points(struct page *page, const struct scene *scene)
 {
-    AUTO_DOCUMENT document = { 0 };
+    AUTO_DOCUMENT document = {};
     section_points(scene->result, &document);
     html_put_blocks(&page->html, &document, 0, document.blocks.count);
 }
@@ -96,7 +96,7 @@ static bool write_view(struct page *page, const struct chart_kind *roofline,
     scene.view = view->view;
     scene.model = view->model;
     judged.points.items = page->points;
-    judged.warnings = (text_list){ 0 };
+    judged.warnings = (text_list){};
     EACH (warning, page->scene->result->warnings)
         *LIST_ADD(judged.warnings) = *warning;
 
@@ -131,8 +131,8 @@ static void write_views(struct page *page, const struct chart_kind *roofline,
     struct error why;
 
     EACH (view, views) {
-        g_autoptr(GString) head = g_string_new(NULL), chart = g_string_new(NULL),
-                           points = g_string_new(NULL);
+        g_autoptr(GString) head = g_string_new(nullptr), chart = g_string_new(nullptr),
+                           points = g_string_new(nullptr);
         const bool is_shown = view == views.items;
         if (!write_view(page, roofline, view,
                         is_shown ? shown : &(struct parts){ head, chart, points }, &why)) {
@@ -178,7 +178,7 @@ static void put_charts(struct page *page, const GString *roofline)
 static const char *title_of(const struct page *page, const struct document *text)
 {
     const struct result *result = page->scene->result;
-    const char *title = page->figure.title && *page->figure.title ? page->figure.title : NULL;
+    const char *title = page->figure.title && *page->figure.title ? page->figure.title : nullptr;
 
     if (!title && result->points.count)
         title =
@@ -194,10 +194,10 @@ static const char *title_of(const struct page *page, const struct document *text
 
 static void put_body(struct page *page, const struct document *text, size_t before_charts)
 {
-    g_autoptr(GString) head = g_string_new(NULL), chart = g_string_new(NULL),
-                       points = g_string_new(NULL), templates = g_string_new(NULL);
+    g_autoptr(GString) head = g_string_new(nullptr), chart = g_string_new(nullptr),
+                       points = g_string_new(nullptr), templates = g_string_new(nullptr);
     GString *out = page->html.out;
-    AUTO_DOCUMENT appendix = { 0 };
+    AUTO_DOCUMENT appendix = {};
 
     page->html.out = templates;
     for (const struct chart_kind *kind = chart_kinds; kind->name; kind++)
@@ -227,10 +227,10 @@ static void put_body(struct page *page, const struct document *text, size_t befo
 
 GString *page_of_scene(const struct scene *scene, const char *main_chart, struct chart_style figure)
 {
-    g_autoptr(GHashTable) keys = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) keys = g_hash_table_new(nullptr, nullptr);
     g_autofree struct user_point *points = g_new(struct user_point, scene->result->points.count);
-    struct page page = { { g_string_new(NULL), keys }, scene, main_chart, figure, points };
-    AUTO_DOCUMENT text = { 0 };
+    struct page page = { { g_string_new(nullptr), keys }, scene, main_chart, figure, points };
+    AUTO_DOCUMENT text = {};
     const size_t before_charts = page_text(scene, true, &text);
 
     for (size_t i = 0; i < scene->result->points.count; i++)

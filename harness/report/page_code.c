@@ -72,7 +72,7 @@ static void put_listing(struct html *html, const struct scene_profile *owner,
 void page_put_code(struct html *html, const struct scene *scene)
 {
     /* Ranks run the same code, so each loop is listed for the first rank that has it. */
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(nullptr, nullptr);
     const bool ranks = scene_is_ranks(scene);
 
     if (!page_has_code(scene))

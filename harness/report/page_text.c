@@ -16,7 +16,7 @@ static void add_machines(const struct scene *scene, struct document *document)
     EACH (machine, scene->machines) {
         const struct view own = { view.precision, machine->is_given ? 0 : view.threads };
         struct roofs roofs;
-        if (!roofs_select(machine->result, own, &roofs, &(struct error){ 0 }))
+        if (!roofs_select(machine->result, own, &roofs, &(struct error){}))
             continue;
         roofs = headroom_roofs_in(roofs, scene->model);
         view.precision = roofs.compute ? (int)roofs.precision : view.precision;
@@ -46,9 +46,9 @@ static void add_profiles(const struct scene *scene, struct document *document)
 static void add_host(const struct host *host, const char *note, struct document *document)
 {
     DOCUMENT_CELLS(document, host->host, note,
-                   host->flops_per_second ? words_giga(host->flops_per_second, NULL) : "",
+                   host->flops_per_second ? words_giga(host->flops_per_second, nullptr) : "",
                    words_ghz(host->clock_hz),
-                   host->bytes_per_second ? words_giga(host->bytes_per_second, NULL) : "",
+                   host->bytes_per_second ? words_giga(host->bytes_per_second, nullptr) : "",
                    host->group, host->path);
     document_about(document, host);
 }
@@ -56,7 +56,7 @@ static void add_host(const struct host *host, const char *note, struct document 
 /* The outliers come first, then the hosts that could not be judged in full, then the rest. */
 static void add_hosts(const struct result *fleet, struct document *document)
 {
-    g_autoptr(GHashTable) outliers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) outliers = g_hash_table_new(nullptr, nullptr);
 
     EACH (outlier, fleet->outliers)
         g_hash_table_add(outliers, (void *)outlier->path);

@@ -19,7 +19,7 @@ static void offer(const struct scene *scene, struct view view, view_list *views)
     const struct result *first = scene->machines.items->result;
     struct roofs roofs;
 
-    if (!roofs_select(first, view, &roofs, &(struct error){ 0 }) ||
+    if (!roofs_select(first, view, &roofs, &(struct error){}) ||
         (views->count && !roofs.compute &&
          (first->compute.count || roofs.precision != (enum precision)views->items->view.precision)))
         return;
@@ -37,7 +37,7 @@ static int_list thread_counts(const struct scene *scene, bool *left_out)
 {
     const team_rows teams = roofs_teams(scene->machines.items->result);
     const size_t step = (teams.count + MOST_TEAMS - 1) / MOST_TEAMS;
-    int_list counts = { 0 };
+    int_list counts = {};
 
     *LIST_ADD(counts) = 0;
     for (size_t i = 0; scene->machines.count == 1 && i < teams.count; i += step)
@@ -61,7 +61,7 @@ static bool suits(const struct scene *scene, enum model model)
  * threads. So for a profile, the first view's other models come straight after it. */
 static void add_other_models(const struct scene *scene, view_list *views)
 {
-    view_list all = { 0 }, later = { 0 };
+    view_list all = {}, later = {};
 
     EACH (view, *views) {
         *LIST_ADD(all) = *view;
@@ -82,7 +82,7 @@ view_list page_views(const struct scene *scene, bool *left_out)
     const struct view own = scene_view(scene);
     const int_list counts = thread_counts(scene, left_out);
     size_t dots = 1 + scene->result->points.count;
-    view_list views = { 0 };
+    view_list views = {};
 
     EACH (each, scene->profiles)
         EACH (region, each->result->profile.regions)

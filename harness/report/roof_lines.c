@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Ceilings that differ by less than this are one and the same to the eye. */
-static const double DISTINCT = 1.05;
+constexpr double DISTINCT = 1.05;
 
 struct collection {
     const struct roofs *roofs;
@@ -31,7 +31,7 @@ static struct roof_line *add_ceiling(struct collection *collection, const struct
     return add(collection,
                (struct roof_line){ is_main ? ROOF_COMPUTE : ROOF_CEILING,
                                    .name = is_main ? "compute" : name, .title = words_compute(row),
-                                   .short_title = row->label ? NULL : short_title,
+                                   .short_title = row->label ? nullptr : short_title,
                                    .rate = row->flops_per_second / 1e9, .is_main = is_main,
                                    .is_usual = true, .run = &row->run });
 }
@@ -45,7 +45,7 @@ static struct roof_line *add_slope(struct collection *collection, const struct m
                    .title = row->label     ? row->label
                             : row->streams ? text_format("%s (%s)", level, words_kernel(row))
                                            : level,
-                   .short_title = row->label ? NULL : level, .rate = row->bytes_per_second / 1e9,
+                   .short_title = row->label ? nullptr : level, .rate = row->bytes_per_second / 1e9,
                    .level = row->level, .is_main = row == roofs_slowest(collection->roofs),
                    .is_usual = true, .run = &row->run });
 }
@@ -91,7 +91,7 @@ static void add_measured(struct collection *collection, enum model model)
     const double no_ilp = costs_no_ilp_flops_per_second(&roofs->result->costs, roofs->team->cores);
 
     for (const struct compute_row *row = roofs->compute; row;
-         row = row->vector_bits <= 64 ? NULL : roofs_ceiling(roofs, row->vector_bits - 1)) {
+         row = row->vector_bits <= 64 ? nullptr : roofs_ceiling(roofs, row->vector_bits - 1)) {
         add_ceiling(collection, row, isa_names[row->isa], words_isa(row->isa));
         if (row == roofs->compute)
             add_fma_beside_add(collection);
@@ -120,7 +120,7 @@ static void add_given(struct collection *collection, const struct result *given,
     const size_t first = collection->lines->count;
     EACH (row, given->compute)
         if (any_precision || row->precision == collection->roofs->precision)
-            add_ceiling(collection, row, row->label, NULL);
+            add_ceiling(collection, row, row->label, nullptr);
     EACH (row, given->memory)
         add_slope(collection, row);
     /* Beside other machines, a product shows only its highest peak. */
@@ -160,7 +160,7 @@ bool roof_lines_want_ridge(const struct scene *scene)
 
 static bool check_name(const roof_list *lines, const char *name, struct error *err)
 {
-    text_list known = { 0 };
+    text_list known = {};
     const char *names = "all, ridge";
 
     EACH (line, *lines)
@@ -206,7 +206,7 @@ static bool has_room(const struct scene *scene, const struct chart *chart, const
 bool roof_lines_choose(const struct scene *scene, const struct chart *chart, roof_list *lines,
                        struct error *err)
 {
-    roof_list kept = { 0 };
+    roof_list kept = {};
 
     EACH (name, scene->roofs)
         if (!check_name(lines, *name, err))

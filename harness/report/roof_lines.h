@@ -19,13 +19,13 @@ struct roof_line {
     const char *name;        /* for --roofs */
     const char *title;       /* such as "FMA AVX2" or "L2 (update)"; --roofs takes this too */
     const char *short_title; /* such as "AVX2" or "L2" */
-    const char *hint;        /* a further explanation; may be NULL */
+    const char *hint;        /* a further explanation; may be nullptr */
     double rate;             /* in GFLOP/s or GB/s */
     enum level level;        /* of a slope */
     bool is_main;            /* with the other main line, it makes the machine's outline */
     bool is_usual;           /* it is drawn unless --roofs says otherwise */
     bool is_given;           /* the user typed it, so it is drawn however crowded the chart is */
-    const struct conditions *run; /* NULL if it was not measured */
+    const struct conditions *run; /* nullptr if it was not measured */
 };
 typedef LIST(struct roof_line) roof_list;
 

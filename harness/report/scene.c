@@ -57,7 +57,7 @@ static void vote(struct votes *votes, bool fp32, int threads)
 
 static struct votes count_votes(const struct scene *scene)
 {
-    struct votes code = { 0 }, points = { 0 };
+    struct votes code = {}, points = {};
     bool all_say_precision = true, all_say_threads = true;
 
     EACH (each, scene->profiles) {
@@ -73,7 +73,7 @@ static struct votes count_votes(const struct scene *scene)
             vote(&code, false, row->run.threads);
     EACH (point, scene->result->points) {
         vote(&points, text_equal(point->precision, "fp32"), point->threads);
-        all_say_precision &= point->precision != NULL;
+        all_say_precision &= point->precision != nullptr;
         all_say_threads &= point->threads > 0;
     }
     /* Points have a say only if all of them speak, or one file would move another's roofs. */
@@ -86,7 +86,7 @@ static bool has_roofs(const struct scene *scene, int precision, int threads)
 {
     return roofs_select(scene->machines.items->result,
                         (struct view){ .precision = precision, .threads = threads },
-                        &(struct roofs){ 0 }, &(struct error){ 0 });
+                        &(struct roofs){}, &(struct error){});
 }
 
 struct view scene_view(const struct scene *scene)
@@ -104,7 +104,7 @@ struct view scene_view(const struct scene *scene)
 /* The last `parts` parts of a result's path, without result.json or the ending .json. */
 static const char *end_of_path(const char *path, int parts)
 {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *whole = g_canonicalize_filename(path, nullptr);
     if (g_str_has_suffix(whole, "/result.json"))
         *strrchr(whole, '/') = '\0';
     if (g_str_has_suffix(whole, ".json"))
@@ -121,7 +121,7 @@ void scene_name_paths(const char **paths, size_t count)
     int parts = 1;
 
     for (; parts <= MOST_PARTS; parts++) {
-        g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+        g_autoptr(GHashTable) names = g_hash_table_new(nullptr, nullptr);
         for (size_t i = 0; i < count; i++)
             g_hash_table_add(names, (void *)end_of_path(paths[i], parts));
         if (g_hash_table_size(names) == count)
@@ -144,5 +144,5 @@ void scene_free(struct scene *scene)
     g_free(scene->machines.items);
     g_free(scene->profiles.items);
     g_free(scene->roofs.items);
-    *scene = (struct scene){ 0 };
+    *scene = (struct scene){};
 }

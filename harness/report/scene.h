@@ -16,11 +16,11 @@ struct scene_machine {
     const char *name;
     const struct result *result;
     bool is_given;              /* its rows were typed or calculated, and each of them is drawn */
-    const struct result *added; /* holds further typed roofs; may be NULL */
+    const struct result *added; /* holds further typed roofs; may be nullptr */
 };
 
 struct scene_profile {
-    const char *name; /* NULL if it is the only one */
+    const char *name; /* nullptr if it is the only one */
     const struct result *result;
 };
 

@@ -134,7 +134,7 @@ static GString *rows_of(block_list *blocks, const char *style)
     EACH (block, *blocks)
         if (block->style == style)
             return block->rows;
-    *LIST_ADD(*blocks) = (struct data_block){ style, g_string_new(NULL) };
+    *LIST_ADD(*blocks) = (struct data_block){ style, g_string_new(nullptr) };
     return blocks->items[blocks->count - 1].rows;
 }
 
@@ -182,7 +182,7 @@ static void write_shapes(GString *out, const struct panel *panel, const struct c
                          double unit_size)
 {
     g_autoptr(GString) plot = g_string_new("plot NaN");
-    block_list blocks = { 0 };
+    block_list blocks = {};
 
     for (int markers = 0; markers <= 1; markers++) /* Markers lie on top. */
         EACH (shape, panel->shapes)

@@ -104,7 +104,7 @@ static const char *what_was_claimed(const struct result *result)
     if (claim->kind == CLAIM_DATASHEET)
         return result->machine.product
                    ? text_format("the datasheet of the %s", result->machine.product)
-                   : NULL;
+                   : nullptr;
     const char *sort = claim->kind == CLAIM_PIN        ? "the memory's pin rate"
                        : claim->kind == CLAIM_MEASURED ? "a measured bandwidth"
                        : claim->precision ? text_format("the peak in %s", claim->precision)
@@ -118,7 +118,7 @@ static const char *what_was_claimed(const struct result *result)
 static const char *pass_mark(const struct claim *claim)
 {
     if (claim->required == 0 || claim->kind == CLAIM_DATASHEET)
-        return NULL;
+        return nullptr;
     const double usable = claim->kind == CLAIM_PIN ? PIN_FRACTION : 1;
     return text_format("%s (%sthe claim, less a tolerance of %.3g%%)",
                        claim_words_rate(claim, claim->required),

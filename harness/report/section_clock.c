@@ -38,8 +38,8 @@ static void add_rating(const struct machine *machine, const struct clock_row *ro
                        struct document *document)
 {
     const struct core_group *rated =
-        machine->core_types.count ? machine->core_types.items : &(struct core_group){ 0 };
-    const char *text = NULL;
+        machine->core_types.count ? machine->core_types.items : &(struct core_group){};
+    const char *text = nullptr;
 
     if (rated->base_hz)
         text = share_of_rating(row, "base", rated->base_hz);
@@ -107,7 +107,7 @@ static const char *slow_cores_of(const struct result *result)
         disturbed += row->run.scope == SCOPE_PER_CORE && row->run.quality == QUALITY_DISTURBED;
     const char *slow = result->slow_cores.count
                            ? text_format("%s slow", is_or_are(result->slow_cores.count))
-                           : NULL;
+                           : nullptr;
     if (disturbed == 0)
         return slow ? slow : "none is slow";
     return text_append(slow, "; ",

@@ -45,7 +45,7 @@ static void add_ratios(const struct result *result, struct document *document)
                            ? words_threads(row->first_threads)
                            : text_format("%s, %s", words_threads(row->first_threads),
                                          words_threads(row->second_threads)),
-                       words_giga(row->first, NULL), words_giga(row->second, NULL),
+                       words_giga(row->first, nullptr), words_giga(row->second, nullptr),
                        text_format("G%s", row->unit), text_format("%.3f", row->ratio),
                        remark_on(row));
     document_add(
@@ -62,7 +62,7 @@ static void add_fleet(const struct result *result, struct document *document)
     size_t skipped = 0, partly = 0;
 
     EACH (host, result->hosts) {
-        skipped += host->skipped != NULL;
+        skipped += host->skipped != nullptr;
         partly += !host->skipped && host->partly_skipped;
     }
     document_add(document, BLOCK_LEAD, "%s in %s%s%s",
@@ -84,9 +84,9 @@ static void add_fleet(const struct result *result, struct document *document)
                        text_format("%s%s", group->name,
                                    group->hosts < FEWEST_IN_GROUP ? " (too few to judge)" : ""),
                        text_format("%d", group->hosts),
-                       group->flops_per_second ? words_giga(group->flops_per_second, NULL) : "",
+                       group->flops_per_second ? words_giga(group->flops_per_second, nullptr) : "",
                        words_ghz(group->clock_hz),
-                       group->bytes_per_second ? words_giga(group->bytes_per_second, NULL) : "");
+                       group->bytes_per_second ? words_giga(group->bytes_per_second, nullptr) : "");
     if (skipped + partly)
         document_add(document, BLOCK_HEADING, "Not judged");
     EACH (host, result->hosts)

@@ -54,7 +54,7 @@ static void add_machines(const struct estimate *estimate, struct document *docum
 {
     const struct embedding_job *job = &estimate->job;
     const bool has_goal = job->documents_per_second > 0, has_size = job->documents > 0;
-    const char *clocks = NULL, *first_clock = estimate->machines.items->clock;
+    const char *clocks = nullptr, *first_clock = estimate->machines.items->clock;
     bool same_clock = true;
 
     document_add(document, BLOCK_LEAD, "%s with %s weights%s",
@@ -170,8 +170,9 @@ static void add_model(const struct estimate *estimate, struct document *document
     document_add(
         document, BLOCK_TEXT,
         "A document takes %s GFLOP: %s with the weights, and %s in attention.%s",
-        words_giga(estimate->weights_flops + estimate->attention_flops, NULL),
-        words_giga(estimate->weights_flops, NULL), words_giga(estimate->attention_flops, NULL),
+        words_giga(estimate->weights_flops + estimate->attention_flops, nullptr),
+        words_giga(estimate->weights_flops, nullptr),
+        words_giga(estimate->attention_flops, nullptr),
         estimate->crossover_tokens > 0
             ? text_format(
                   " In documents of over %.0f tokens, attention takes more than the weights.",
@@ -254,7 +255,7 @@ static const char *advice(const struct estimate *estimate, const struct measured
 static void add_measured(const struct estimate *estimate, struct document *document)
 {
     const struct measured_batch *chosen = estimate->measured.items;
-    const char *stages = NULL;
+    const char *stages = nullptr;
     bool scaled = false, any_disturbed = false;
 
     if (!chosen)
@@ -290,7 +291,7 @@ static void add_measured(const struct estimate *estimate, struct document *docum
         document, BLOCK_TEXT,
         "One large matrix product reaches %s GFLOP/s, %s%% of the peak, with OpenBLAS's %s "
         "kernel.",
-        words_giga(estimate->sgemm_flops_per_second, NULL),
+        words_giga(estimate->sgemm_flops_per_second, nullptr),
         words_percent(estimate->sgemm_flops_per_second, estimate->peak_flops_per_second),
         estimate->blas_kernel ? estimate->blas_kernel : "unnamed");
 }

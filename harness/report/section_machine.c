@@ -14,7 +14,7 @@ static void add_line(struct document *document, const char *name, const char *va
 static void add_setting(const struct result *result, const char *name, const char *value,
                         struct document *document)
 {
-    const bool must_be_stated = result->claim.command_line != NULL;
+    const bool must_be_stated = result->claim.command_line != nullptr;
     add_line(document, name, value || !must_be_stated ? value : "not reported by the system");
 }
 
@@ -22,7 +22,7 @@ static const char *memory_text(const struct result *result)
 {
     const struct dram_peak *dram = &result->dram_peak;
     const char *text =
-        result->machine.memory_bytes ? units_size((double)result->machine.memory_bytes) : NULL;
+        result->machine.memory_bytes ? units_size((double)result->machine.memory_bytes) : nullptr;
     if (dram->channels == 0)
         return text;
     return text_append(text, ", ",
@@ -56,7 +56,7 @@ static const char *huge_pages_text(const char *setting)
 void section_machine(const struct result *result, struct document *document)
 {
     const struct machine *machine = &result->machine;
-    const char *sets = NULL;
+    const char *sets = nullptr;
 
     if (!machine->cores && !machine->host)
         return;
@@ -84,7 +84,7 @@ void section_machine(const struct result *result, struct document *document)
     add_line(document, "CPUs used",
              machine->placement.count
                  ? text_format("%s, for a run on all cores", text_cpus(&machine->placement))
-                 : NULL);
+                 : nullptr);
     EACH (set, machine->instruction_sets)
         sets = text_append(sets, ", ", *set);
     add_line(document, "Instruction sets", sets);
@@ -97,7 +97,7 @@ void section_machine(const struct result *result, struct document *document)
     add_setting(result, "Governor", machine->governor, document);
     add_line(document, "Huge pages", huge_pages_text(machine->transparent_huge_pages));
     add_line(document, "CPU quota",
-             machine->cpu_quota ? text_count(machine->cpu_quota, "CPU") : NULL);
+             machine->cpu_quota ? text_count(machine->cpu_quota, "CPU") : nullptr);
     if (result->version && result->compiler && result->date)
         add_line(
             document, "Made by",

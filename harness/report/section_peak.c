@@ -21,7 +21,7 @@ static const char *term_name(const struct peak_term *term)
 /* With `clock`, that word stands in place of the clock's value. */
 static const char *formula(const struct peak_row *row, const char *clock)
 {
-    const char *text = NULL;
+    const char *text = nullptr;
     EACH (term, row->terms) {
         const bool starts_type =
             term > row->terms.items && !text_equal(term[-1].core_type, term->core_type);
@@ -94,7 +94,7 @@ static const char *term_label(const struct peak_row *row, const struct peak_term
 
 /* As in the formula. The counts of nodes, sockets and cores come before these. */
 static const char *const term_order[] = { "clock_hz", "lanes", "instructions_per_cycle",
-                                          "flops_per_instruction", NULL };
+                                          "flops_per_instruction", nullptr };
 
 static void add_terms_at(const struct result *result, const char *core_type, int place,
                          struct document *document)
@@ -108,7 +108,7 @@ static void add_terms_at(const struct result *result, const char *core_type, int
 
 static void add_terms(const struct result *result, struct document *document)
 {
-    text_list types = { 0 };
+    text_list types = {};
 
     EACH (row, result->peak) {
         EACH (term, row->terms) {
@@ -134,7 +134,7 @@ static const struct peak_row *row_at(const struct result *result, const struct p
     EACH (row, result->peak)
         if (row->precision == like->precision && row->op == like->op && row->clock == clock)
             return row;
-    return NULL;
+    return nullptr;
 }
 
 /* The clocks that get a column, slowest first, each with its first row. */
@@ -147,7 +147,7 @@ static size_t find_columns(const struct result *result,
     size_t count = 0;
     for (size_t i = 0; i < CLOCK_KIND_COUNT && result->peak.count; i++) {
         columns[count] = row_at(result, result->peak.items, order[i]);
-        count += columns[count] != NULL;
+        count += columns[count] != nullptr;
     }
     return count;
 }
@@ -167,7 +167,7 @@ static void add_peak_table(const struct result *result, const struct peak_row *c
         DOCUMENT_CELLS(document, row_name(row));
         for (size_t c = 0; c < count; c++) {
             const struct peak_row *cell = row_at(result, row, columns[c]->clock);
-            DOCUMENT_CELLS(document, cell ? rate_of(result, cell) : NULL);
+            DOCUMENT_CELLS(document, cell ? rate_of(result, cell) : nullptr);
         }
     }
 }
@@ -176,7 +176,7 @@ static void add_peak_table(const struct result *result, const struct peak_row *c
 static const char *subject(const struct result *result)
 {
     const struct machine *machine = &result->machine;
-    const char *cores = NULL;
+    const char *cores = nullptr;
 
     if (machine->cores || !machine->product)
         return words_machine(machine);
@@ -192,7 +192,7 @@ static const char *subject(const struct result *result)
 /* Names the terms whose source says that they are unconfirmed. */
 static void add_unconfirmed(const struct result *result, struct document *document)
 {
-    const char *labels = NULL;
+    const char *labels = nullptr;
 
     EACH (row, result->peak)
         EACH (term, row->terms)
@@ -222,7 +222,7 @@ void section_peak(const struct result *result, struct document *document)
     else
         EACH (row, result->peak)
             document_add(document, kind, "%s: %s%s = %s", row_name(row), rate_of(result, row),
-                         at_clock(row), formula(row, NULL));
+                         at_clock(row), formula(row, nullptr));
     if (dram->bytes_per_second)
         document_add(document, column_count > 1 ? BLOCK_TEXT : kind,
                      "DRAM: %s = %s x %g MT/s x 8 bytes (%s)",
@@ -243,18 +243,18 @@ void section_peak(const struct result *result, struct document *document)
 
 void section_peak_brief(const struct result *result, struct document *document)
 {
-    const char *text = NULL;
+    const char *text = nullptr;
     for (int clock = CLOCK_MEASURED; clock >= 0 && result->peak.count; clock--) {
         const struct peak_row *row =
             peak_find(result, result->peak.items[0].precision, (enum clock_kind)clock);
         if (row && !text)
             text = text_format("%s peak%s: %s = %s %s (cores x clock x lanes x units x flops)",
-                               precision_names[row->precision], at_clock(row), formula(row, NULL),
-                               words_giga(row->flops_per_second, NULL),
+                               precision_names[row->precision], at_clock(row),
+                               formula(row, nullptr), words_giga(row->flops_per_second, nullptr),
                                words_rate_unit(row->precision));
         else if (row && (clock == CLOCK_BASE || clock == CLOCK_BOOST))
             text = text_format("%s; %s at the rated %s of %s", text,
-                               words_giga(row->flops_per_second, NULL), column_name(row->clock),
+                               words_giga(row->flops_per_second, nullptr), column_name(row->clock),
                                claim_words_clocks(row));
     }
     if (!text)

@@ -13,7 +13,7 @@ static const char *percent_of(const struct user_point *point)
 static void add_row(const struct user_point *point, struct document *document)
 {
     DOCUMENT_CELLS(document, point->file, point->name, units_figure(point->intensity),
-                   words_giga(point->flops_per_second, NULL),
+                   words_giga(point->flops_per_second, nullptr),
                    point->roof ? text_format("%s%s", point->roof, words_stated(point)) : "",
                    percent_of(point), point->above_roofs ? "above the roofs?" : "");
     document_about(document, point);
@@ -25,7 +25,7 @@ const char *section_points_doubt(const struct result *result)
     EACH (point, result->points)
         above += point->above_roofs;
     if (above == 0)
-        return NULL;
+        return nullptr;
     return text_format("%zu of %s %s above the roofs, and listed first. Check the units, counts, "
                        "precision and threads of each.",
                        above, text_count((double)result->points.count, "point"),

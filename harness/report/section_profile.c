@@ -11,7 +11,8 @@ enum { SHOWN = 10, ADVISED = 5, SHORT_NAME = 24, LONG_NAME = G_MAXINT };
 enum { ENOUGH_SAMPLES = 4 * FEWEST_SAMPLES };
 /* Shares of the time: of a loop that is listed, and of uncounted code that the headline owns up to.
  */
-static const double LISTED_SHARE = 0.005, MUCH_UNCOUNTED = 0.1;
+constexpr double LISTED_SHARE = 0.005;
+constexpr double MUCH_UNCOUNTED = 0.1;
 
 /* A compiler often makes several loops of one, such as a vectorised one and a remainder. */
 static bool has_namesake(const struct profile *profile, const struct region *region)
@@ -32,7 +33,7 @@ static const char *name_within(const struct profile *profile, const struct regio
 {
     enum { SHORTEST_FUNCTION = 8 };
     const char *address = has_namesake(profile, region) ? text_format("@%s", region->address) : "";
-    const char *slash = region->file ? strrchr(region->file, '/') : NULL;
+    const char *slash = region->file ? strrchr(region->file, '/') : nullptr;
     const char *place = text_format(" %s:%d%s",
                                     slash          ? slash + 1
                                     : region->file ? region->file
@@ -65,7 +66,7 @@ static const char *rate_of(const struct region *region, bool rough)
         return "?";
     if (!(region->flops_per_second > 0))
         return region->seconds > 0 ? "0" : "";
-    return text_format("%s%s", rough ? "~" : "", words_giga(region->flops_per_second, NULL));
+    return text_format("%s%s", rough ? "~" : "", words_giga(region->flops_per_second, nullptr));
 }
 
 static const char *percent(double fraction) { return text_format("%.0f%%", 100 * fraction); }
@@ -92,13 +93,13 @@ static size_t listed_count(const struct profile *profile, bool verbose)
 
 static const char *reason_for(const struct region *region)
 {
-    return region->uncounted ? region->uncounted : region->flops > 0 ? region->rough : NULL;
+    return region->uncounted ? region->uncounted : region->flops > 0 ? region->rough : nullptr;
 }
 
 /* Why the listed regions were not counted, or have only a rough rate. Each reason is given once. */
 static void add_reasons(const region_list *listed, struct document *document)
 {
-    g_autoptr(GHashTable) said = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) said = g_hash_table_new(nullptr, nullptr);
     EACH (region, *listed) {
         const char *reason = reason_for(region);
         int others = 0;
@@ -125,10 +126,10 @@ static void add_regions(const struct result *result, bool verbose, struct docume
     if (verbose)
         DOCUMENT_CELLS(document, "Arithmetic", "GFLOP", "GB", "Samples");
     EACH (region, listed) {
-        const struct limit limit = region->bound ? limit_of(result, region) : (struct limit){ 0 };
+        const struct limit limit = region->bound ? limit_of(result, region) : (struct limit){};
         const bool has_rate = region->samples >= FEWEST_SAMPLES || !(region->flops > 0);
         const char *rate = has_rate ? rate_of(region, is_rough(profile, region, true)) : "";
-        has_address |= strstr(name_of(profile, region, verbose), "@0x") != NULL;
+        has_address |= strstr(name_of(profile, region, verbose), "@0x") != nullptr;
         has_rough |= *rate == '~';
         has_uncounted |= *rate == '?';
         DOCUMENT_CELLS(
@@ -139,8 +140,8 @@ static void add_regions(const struct result *result, bool verbose, struct docume
             region->cause);
         if (verbose)
             DOCUMENT_CELLS(document, kind_of(region),
-                           isnan(region->flops) ? "" : words_giga(region->flops, NULL),
-                           isnan(region->bytes) ? "" : words_giga(region->bytes, NULL),
+                           isnan(region->flops) ? "" : words_giga(region->flops, nullptr),
+                           isnan(region->bytes) ? "" : words_giga(region->bytes, nullptr),
                            text_format("%d", region->samples));
         document_about(document, region);
     }
@@ -160,7 +161,7 @@ static void add_regions(const struct result *result, bool verbose, struct docume
 static const char *traffic_cell(const struct level_use *use, double seconds)
 {
     switch (use->kind) {
-    case TRAFFIC_VALUE: return words_giga(use->bytes / seconds, NULL);
+    case TRAFFIC_VALUE: return words_giga(use->bytes / seconds, nullptr);
     case TRAFFIC_RANGE:
         return text_format("%.1f-%.1f", floor(use->bytes / seconds / 1e8) / 10,
                            ceil(use->most_bytes / seconds / 1e8) / 10);
@@ -227,8 +228,8 @@ struct nest {
 
 static void add_nests(const struct profile *profile, bool verbose, struct document *document)
 {
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    LIST(struct nest) nests = { 0 };
+    g_autoptr(GHashTable) numbers = g_hash_table_new(nullptr, nullptr);
+    LIST(struct nest) nests = {};
     int shown = 0;
 
     EACH (region, profile->regions) {
@@ -239,11 +240,12 @@ static void add_nests(const struct profile *profile, bool verbose, struct docume
         if (number == 0 || number > nests.count) {
             number = nests.count + 1;
             g_hash_table_insert(numbers, key, GSIZE_TO_POINTER(number));
-            LIST_ADD(nests)->sum = (struct region){ .function = region->function,
-                                                    .file = region->nest_line ? region->file : NULL,
-                                                    .line = region->nest_line,
-                                                    .address = region->nest_address,
-                                                    .is_loop = true };
+            LIST_ADD(nests)->sum =
+                (struct region){ .function = region->function,
+                                 .file = region->nest_line ? region->file : nullptr,
+                                 .line = region->nest_line,
+                                 .address = region->nest_address,
+                                 .is_loop = true };
         }
         struct nest *nest = &nests.items[number - 1];
         nest->loops++;
@@ -286,7 +288,7 @@ static void add_marked(const struct profile *profile, struct document *document)
                        rate_of(region, is_rough(profile, region, false)),
                        region->intensity ? units_figure(region->intensity) : "",
                        region->bytes > 0 && region->seconds > 0
-                           ? words_giga(region->bytes / region->seconds, NULL)
+                           ? words_giga(region->bytes / region->seconds, nullptr)
                            : "");
         document_about(document, region);
     }
@@ -315,7 +317,7 @@ static const char *advised_place(const struct profile *profile, const struct reg
 static void add_advice(const struct profile *profile, bool verbose, struct document *document)
 {
     /* A calling loop and its callees share one text, which is printed once. */
-    g_autoptr(GHashTable) said = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) said = g_hash_table_new(nullptr, nullptr);
     int given = 0;
 
     EACH (region, profile->regions) {
@@ -334,7 +336,7 @@ static void add_advice(const struct profile *profile, bool verbose, struct docum
     }
 }
 
-static const double NOTICEABLY_LONGER = 1.1;
+constexpr double NOTICEABLY_LONGER = 1.1;
 
 static void add_headline(const struct profile *profile, struct document *document)
 {
@@ -353,12 +355,12 @@ static void add_headline(const struct profile *profile, struct document *documen
     else if (is_partial)
         document_add(document, BLOCK_LEAD,
                      "%s: %.3g s; about %s GFLOP and %s GB in the code that was counted", program,
-                     profile->seconds, words_giga(profile->flops, NULL),
-                     words_giga(profile->bytes, NULL));
+                     profile->seconds, words_giga(profile->flops, nullptr),
+                     words_giga(profile->bytes, nullptr));
     else
         document_add(document, BLOCK_LEAD, "%s: %s GFLOP and %s GB in %.3g s; %s GFLOP/s", program,
-                     words_giga(profile->flops, NULL), words_giga(profile->bytes, NULL),
-                     profile->seconds, words_giga(profile->flops / profile->seconds, NULL));
+                     words_giga(profile->flops, nullptr), words_giga(profile->bytes, nullptr),
+                     profile->seconds, words_giga(profile->flops / profile->seconds, nullptr));
     document_add(document, BLOCK_TEXT, "%s; %.0f%% of the CPU time was not counted%s.%s",
                  text_count(profile->samples, "sample"), 100 * uncounted,
                  profile->waiting_seconds > 0.01 * profile->cpu_seconds

@@ -32,7 +32,7 @@ static void add_answer(const struct roofs *roofs, struct document *document)
     const struct result *result = roofs->result;
     const struct compute_row *roof = roofs->compute;
     const struct memory_row *slowest = roofs_slowest(roofs);
-    const char *answer = NULL;
+    const char *answer = nullptr;
 
     document_add(document, BLOCK_TEXT, "%s, %s", words_machine(&result->machine),
                  words_team(roofs->team));
@@ -54,7 +54,7 @@ static void add_answer(const struct roofs *roofs, struct document *document)
     if (answer)
         document_add(document, BLOCK_LEAD, "%s", answer);
 
-    const char *remark = NULL;
+    const char *remark = nullptr;
     if (roof && roof->run.clock_hz && roof->peak_flops_per_cycle)
         remark = text_format("That is %s%% of the peak at the measured %s GHz.",
                              words_percent(roof->flops_per_cycle, roof->peak_flops_per_cycle),
@@ -83,7 +83,7 @@ static const struct compute_row *same_compute(const struct pair *pair, size_t te
         if (row->op == like->op && row->isa == like->isa && row->precision == like->precision &&
             result_same_team(&row->run, pair->teams[team]))
             return row;
-    return NULL;
+    return nullptr;
 }
 
 static void add_compute_line(const struct pair *pair, const struct compute_row *like,
@@ -112,7 +112,7 @@ static void add_compute_table(const struct pair *pair, bool brief, struct docume
         if (above)
             add_compute_line(pair, above, document);
         for (const struct compute_row *row = roofs.compute; row;
-             row = brief || row->vector_bits <= 64 ? NULL
+             row = brief || row->vector_bits <= 64 ? nullptr
                                                    : roofs_ceiling(&roofs, row->vector_bits - 1))
             add_compute_line(pair, row, document);
     }
@@ -125,7 +125,7 @@ static const struct memory_row *same_memory(const struct pair *pair, size_t team
         if (row->kernel == like->kernel && row->level == like->level &&
             row->nontemporal == like->nontemporal && result_same_team(&row->run, pair->teams[team]))
             return row;
-    return NULL;
+    return nullptr;
 }
 
 static void add_memory_table(const struct pair *pair, bool brief, struct document *document)

@@ -8,7 +8,7 @@
 
 static void add_knees(const struct result *result, struct document *document)
 {
-    const char *found = NULL, *reported = NULL;
+    const char *found = nullptr, *reported = nullptr;
 
     EACH (knee, result->knees)
         found = text_append(
@@ -28,13 +28,13 @@ static void add_knees(const struct result *result, struct document *document)
 
 static void add_sizes(const struct result *result, bool verbose, struct document *document)
 {
-    const struct sweep_row *stream = NULL;
+    const struct sweep_row *stream = nullptr;
     size_t seen = 0;
 
     document_table(document, "rrrr", 1);
     DOCUMENT_CELLS(document, "Data per thread", "GB/s", "Latency, ns", "Latency, cycles");
     EACH (row, result->sweep) {
-        const struct sweep_row *bandwidth = NULL;
+        const struct sweep_row *bandwidth = nullptr;
         if (row->series != SERIES_LATENCY || (seen++ % 8 && !verbose))
             continue;
         EACH (other, result->sweep)
@@ -56,7 +56,7 @@ static void add_sizes(const struct result *result, bool verbose, struct document
 
 static void add_threads(const struct result *result, struct document *document)
 {
-    const struct sweep_row *last = NULL;
+    const struct sweep_row *last = nullptr;
     EACH (row, result->sweep) {
         if (row->series != SERIES_THREADS)
             continue;

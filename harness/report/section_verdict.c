@@ -8,8 +8,8 @@
 static void add_method(const struct result *result, struct document *document)
 {
     const struct claim *claim = &result->claim;
-    const struct compute_row *compute = result->compute.count ? result->compute.items : NULL;
-    const struct memory_row *memory = result->memory.count ? result->memory.items : NULL;
+    const struct compute_row *compute = result->compute.count ? result->compute.items : nullptr;
+    const struct memory_row *memory = result->memory.count ? result->memory.items : nullptr;
 
     document_add(document, BLOCK_HEADING, "Method");
     if (compute)

@@ -35,7 +35,7 @@ void section_estimate(const struct result *result, struct document *document);
 void section_compare(const struct result *result, struct document *document);
 void section_points(const struct result *result, struct document *document);
 
-/* What to say of the points that are above the roofs; NULL if none is. */
+/* What to say of the points that are above the roofs; nullptr if none is. */
 const char *section_points_doubt(const struct result *result);
 
 /* Another tool's figures, as it named them. */

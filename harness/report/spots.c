@@ -14,7 +14,7 @@ static int compare_spots(const void *a, const void *b)
 
 struct spots spots_of(const struct panel *panel)
 {
-    struct spots spots = { 0 };
+    struct spots spots = {};
 
     EACH (shape, panel->shapes) {
         if (shape->kind != SHAPE_MARKER || !chart_holds(panel, shape->points.items[0]))

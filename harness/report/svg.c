@@ -13,7 +13,7 @@ enum { MOST_TAB_STOPS = 24 };
 struct drawing {
     GString *out;
     double height;
-    GHashTable *keys; /* NULL in a file */
+    GHashTable *keys; /* nullptr in a file */
     int tab_stops;    /* that are left for markers */
 };
 
@@ -70,7 +70,7 @@ static void start_text(struct drawing *drawing, struct point at, int side, doubl
     const double y = drawing->height - at.y;
     g_string_append_printf(drawing->out, "<text x=\"%.1f\" y=\"%.1f\" dy=\".35em\" fill=\"%s\"",
                            at.x, y, colour);
-    put_attribute(drawing->out, "text-anchor", side < 0 ? NULL : side > 0 ? "end" : "middle");
+    put_attribute(drawing->out, "text-anchor", side < 0 ? nullptr : side > 0 ? "end" : "middle");
     if (degrees != 0)
         g_string_append_printf(drawing->out, " transform=\"rotate(%.2f %.1f %.1f)\"", -degrees,
                                at.x, y);
@@ -86,7 +86,7 @@ static void put_axis(struct drawing *drawing, const struct panel *panel, bool ho
 {
     const struct axis *axis = horizontal ? &panel->x : &panel->y;
     const struct point outwards = { horizontal ? 0 : -1, horizontal ? -1 : 0 };
-    g_autoptr(GString) ticks = g_string_new(NULL);
+    g_autoptr(GString) ticks = g_string_new(nullptr);
     struct drawing marks = { .out = ticks, .height = drawing->height };
 
     put_stroke(&marks, (struct point){ panel->left, panel->bottom },
@@ -129,7 +129,7 @@ static void end_shape(struct drawing *drawing, const struct shape *shape)
     if (drawing->keys && shape->hover) {
         const bool is_marker = shape->kind == SHAPE_MARKER;
         const bool stops = !is_marker || drawing->tab_stops-- > 0;
-        put_attribute(out, "class", is_marker ? "dot" : NULL);
+        put_attribute(out, "class", is_marker ? "dot" : nullptr);
         put_attribute(out, "tabindex", stops ? "0" : "-1");
         put_attribute(out, "aria-label", shape->hover);
         if (shape->subject)
@@ -161,7 +161,7 @@ static void put_marker(struct drawing *drawing, const struct shape *shape, struc
     if (shape->hollow || shape->marker == MARKER_CROSS) {
         put_attribute(out, "stroke", shape->colour);
         put_attribute(out, "stroke-width", "2");
-        put_attribute(out, "fill", shape->hollow ? "white" : NULL);
+        put_attribute(out, "fill", shape->hollow ? "white" : nullptr);
     } else {
         put_attribute(out, "fill", shape->colour);
     }
@@ -183,7 +183,7 @@ static void put_arrow_head(struct drawing *drawing, const struct point ends[2], 
 static void put_line(struct drawing *drawing, const struct panel *panel, const struct shape *shape)
 {
     static const char *const dashes[DASH_COUNT] = { [DASH_LONG] = "8 5", [DASH_DOTS] = "1.5 3" };
-    g_autoptr(GString) steps = g_string_new(NULL);
+    g_autoptr(GString) steps = g_string_new(nullptr);
     struct drawing path = { .out = steps, .height = drawing->height };
     struct point ends[2];
     bool joined = false;
@@ -310,7 +310,7 @@ GString *svg_file(const struct chart *chart)
     if (chart->figure.is_sized)
         g_string_append_printf(out, " width=\"%.6g%s\" height=\"%.6g%s\"", canvas->width * scale,
                                unit, canvas->height * scale, unit);
-    put_chart(out, chart, NULL);
+    put_chart(out, chart, nullptr);
     return out;
 }
 

@@ -55,7 +55,7 @@ static void add_powers(struct axis *axis, double base, double length, double roo
             if (fits_2_and_5 && (digit == 2 || digit == 5))
                 add_number(axis, digit * pow(base, power), false);
             else if (power >= low - 1 && power <= high)
-                *LIST_ADD(axis->tics) = (struct tic){ digit * pow(base, power), NULL };
+                *LIST_ADD(axis->tics) = (struct tic){ digit * pow(base, power), nullptr };
         }
     }
 }
@@ -76,7 +76,7 @@ static void thin_out(struct axis *axis, double length, double room)
         if (!tic->text || !ticks_is_shown(axis, tic))
             continue;
         if (at - last < room)
-            tic->text = NULL;
+            tic->text = nullptr;
         else
             last = at;
     }

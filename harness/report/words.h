@@ -20,7 +20,7 @@ const char *words_kernel(const struct memory_row *row);
 /* "GFLOP/s", or "GOP/s" for integers. */
 const char *words_rate_unit(enum precision precision);
 
-/* In units of 10^9, with an asterisk if `run` is disturbed. `run` may be NULL. */
+/* In units of 10^9, with an asterisk if `run` is disturbed. `run` may be nullptr. */
 const char *words_giga(double value, const struct conditions *run);
 
 const char *words_load(const struct clock_row *row);

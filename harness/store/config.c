@@ -114,11 +114,11 @@ static bool is_class_of(const char *class, const struct family *family)
 
 static bool find_family(const json_t *root, const struct family **found, struct error *err)
 {
-    const char *type = text_at(root, "model_type"), *known = NULL,
+    const char *type = text_at(root, "model_type"), *known = nullptr,
                *class =
                    json_string_value(json_array_get(json_object_get(root, "architectures"), 0));
 
-    *found = NULL;
+    *found = nullptr;
     for (const struct family *family = families; family < families + G_N_ELEMENTS(families);
          family++) {
         const bool fits = type ? text_equal(text_key(type), text_key(family->type))
@@ -232,7 +232,7 @@ static bool read_geometry(const json_t *root, struct geometry *model, struct err
         !read_heads(root, family, model, err) || !read_windows(root, family, model, err))
         return false;
 
-    const char *gate = family->gate_key ? text_at(root, family->gate_key) : NULL;
+    const char *gate = family->gate_key ? text_at(root, family->gate_key) : nullptr;
     /* MosaicBERT calls itself a BERT. It is gated, and has ALiBi in place of positions. */
     model->gated = family->gated || alibi_tokens ||
                    (gate && (strstr(text_key(gate), "glu") || strstr(text_key(gate), "gated")));
@@ -249,8 +249,8 @@ static bool read_geometry(const json_t *root, struct geometry *model, struct err
 static char *without_python_numbers(const char *text)
 {
     g_autoptr(GRegex) outside_strings = g_regex_new(
-        "\"(?:[^\"\\\\]++|\\\\.)*+(?:\"|$)(*SKIP)(*FAIL)|-?Infinity|NaN", G_REGEX_RAW, 0, NULL);
-    char *replaced = g_regex_replace_literal(outside_strings, text, -1, 0, "\"\"", 0, NULL);
+        "\"(?:[^\"\\\\]++|\\\\.)*+(?:\"|$)(*SKIP)(*FAIL)|-?Infinity|NaN", G_REGEX_RAW, 0, nullptr);
+    char *replaced = g_regex_replace_literal(outside_strings, text, -1, 0, "\"\"", 0, nullptr);
     return replaced ? replaced : g_strdup(text);
 }
 
@@ -269,7 +269,7 @@ bool config_parse(const char *text, struct geometry *geometry, struct error *err
 bool config_load(const char *path, struct geometry *geometry, struct error *err)
 {
     g_autofree char *file = file_or_in_folder(path, "config.json");
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     return file_read_text(file, LIMIT_BYTES, &text, err) &&
            (config_parse(text, geometry, err) || FAILED_IN(err, file));
 }

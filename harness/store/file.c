@@ -30,12 +30,13 @@ static bool read_bytes(const char *path, size_t limit_bytes, GString *bytes, str
 
 bool file_read_text(const char *path, size_t limit_bytes, char **text, struct error *err)
 {
-    g_autoptr(GString) bytes = g_string_new(NULL);
+    g_autoptr(GString) bytes = g_string_new(nullptr);
     if (!read_bytes(path, limit_bytes, bytes, err))
         return false;
 
     if (g_str_has_prefix(bytes->str, "\xff\xfe") || g_str_has_prefix(bytes->str, "\xfe\xff")) {
-        *text = g_convert(bytes->str, (gssize)bytes->len, "UTF-8", "UTF-16", NULL, NULL, NULL);
+        *text =
+            g_convert(bytes->str, (gssize)bytes->len, "UTF-8", "UTF-16", nullptr, nullptr, nullptr);
         return *text || BAD_INPUT(err, "%s is not valid UTF-16", path);
     }
     if (strlen(bytes->str) < bytes->len)
@@ -58,9 +59,9 @@ static bool publish(const char *draft, const char *path, bool replace)
 
 bool file_write(const char *path, const void *bytes, size_t size, bool replace, struct error *err)
 {
-    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+    g_autofree char *draft = g_strconcat(path, ".XXXXXX", nullptr);
     const int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    FILE *file = descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
 
     if (!file)
         return BAD_INPUT(err, "cannot write %s: %s", path, g_strerror(errno));
@@ -76,5 +77,5 @@ bool file_write(const char *path, const void *bytes, size_t size, bool replace, 
 
 char *file_or_in_folder(const char *path, const char *name)
 {
-    return g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? name : NULL, NULL);
+    return g_build_filename(path, g_file_test(path, G_FILE_TEST_IS_DIR) ? name : nullptr, nullptr);
 }

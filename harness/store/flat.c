@@ -41,7 +41,7 @@ GString *flat_csv(const struct result *result)
 {
     json_t *root = tree_of_result(result), *lines = json_array(),
            *columns = json_pack("{s:n}", "section"), *value, *line;
-    GString *out = g_string_new(NULL);
+    GString *out = g_string_new(nullptr);
     const char *key;
     size_t i;
 

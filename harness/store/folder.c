@@ -24,7 +24,7 @@ static int missing_components(const char *path)
 
 static bool has_room(const char *path, struct error *err)
 {
-    g_autofree char *probe = g_build_filename(path, ".room-XXXXXX", NULL);
+    g_autofree char *probe = g_build_filename(path, ".room-XXXXXX", nullptr);
     const int descriptor = g_mkstemp_full(probe, O_RDWR | O_CLOEXEC, 0600);
     const int cause = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, ROOM_BYTES);
     if (descriptor >= 0) {
@@ -52,7 +52,7 @@ static GString *expand(const char *pattern)
 /* Adds the file's path to a list if the name is taken, even by a link that leads nowhere. */
 static const char *add_if_present(const char *list, const char *folder, const char *name)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, nullptr);
     return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)
                ? text_append(list, ", ", path)
                : list;
@@ -72,7 +72,7 @@ bool folder_open(const char *pattern, const text_list *other_files, bool force,
     for (int attempt = 1;; attempt++) {
         char *path =
             attempt == 1 ? g_strdup(name->str) : g_strdup_printf("%s-%d", name->str, attempt);
-        const char *present = add_if_present(NULL, path, "result.json");
+        const char *present = add_if_present(nullptr, path, "result.json");
         const bool chosen = pattern && attempt == 1;
         bool ok = true;
 
@@ -103,7 +103,7 @@ bool folder_open(const char *pattern, const text_list *other_files, bool force,
 
 bool folder_save_result(const struct folder *folder, const struct result *result, struct error *err)
 {
-    g_autofree char *path = g_build_filename(folder->path, "result.json", NULL);
+    g_autofree char *path = g_build_filename(folder->path, "result.json", nullptr);
     g_autofree char *text = json_from_result(result);
     return file_write(path, text, strlen(text), folder->force, err);
 }
@@ -111,7 +111,7 @@ bool folder_save_result(const struct folder *folder, const struct result *result
 bool folder_save(const struct folder *folder, const char *name, const GString *bytes,
                  struct error *err)
 {
-    g_autofree char *path = g_build_filename(folder->path, name, NULL);
+    g_autofree char *path = g_build_filename(folder->path, name, nullptr);
     return file_write(path, bytes->str, bytes->len, folder->force, err);
 }
 
@@ -128,5 +128,5 @@ void folder_close(struct folder *folder)
     if (folder->lock >= 0)
         close(folder->lock);
     g_free(folder->path);
-    *folder = (struct folder){ 0 };
+    *folder = (struct folder){};
 }

@@ -6,7 +6,7 @@
 #include "model/result.h"
 
 struct folder {
-    char *path; /* NULL if nothing is to be saved */
+    char *path; /* nullptr if nothing is to be saved */
     bool force;
     int lock;
     int created; /* how many of the path's last components did not exist */
@@ -14,8 +14,8 @@ struct folder {
 
 /* Makes the folder and proves that a result can be saved there. Unless `force` is set, a folder
  * that already holds result.json or one of `other_files` is refused. `pattern` may hold "{host}"
- * and "{rank}"; NULL names a new folder for the host and time. A folder that another run is saving
- * into is left to it, and "-2" is added to the name. */
+ * and "{rank}"; nullptr names a new folder for the host and time. A folder that another run is
+ * saving into is left to it, and "-2" is added to the name. */
 bool folder_open(const char *pattern, const text_list *other_files, bool force,
                  struct folder *folder, struct error *err);
 

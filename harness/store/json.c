@@ -7,7 +7,8 @@
 #include <math.h>
 
 /* Past any real figure, and far enough from overflow that ratios of figures stay finite. */
-static const double LARGEST = 1e30, SMALLEST = 1e-15;
+constexpr double LARGEST = 1e30;
+constexpr double SMALLEST = 1e-15;
 
 static bool is_absent(const struct field *field, const char *value)
 {
@@ -71,7 +72,7 @@ static char *dump(json_t *root)
 {
     /* Fifteen digits print 1305.6e9 as itself. */
     char *body = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
-    char *text = g_strconcat(body, "\n", NULL);
+    char *text = g_strconcat(body, "\n", nullptr);
     free(body);
     json_decref(root);
     return text;
@@ -143,7 +144,7 @@ static bool decode_members(const struct field *field, const json_t *json, char *
 static bool decode_list(const struct field *item, const json_t *json, char *value,
                         struct error *err)
 {
-    struct any_list list = { 0 };
+    struct any_list list = {};
     if (!json_is_array(json))
         return BAD_INPUT(err, "not a list");
     for (size_t i = 0; i < json_array_size(json); i++) {

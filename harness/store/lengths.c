@@ -11,7 +11,7 @@
 enum { LIMIT_BYTES = 1 << 30, MOST_DIGITS = 9, MOST_TITLE_LINES = 10 };
 
 /* Few enough that their tokens can be added up in 64 bits. */
-static const double MOST_DOCUMENTS = 1e11;
+constexpr double MOST_DOCUMENTS = 1e11;
 
 struct reader {
     const char *names;
@@ -88,7 +88,7 @@ static bool take_header(struct reader *reader, const struct table_row *row, stru
 /* Or a heading of another name; but not a missing value. */
 static bool is_title(const struct reader *reader, const struct table_row *row)
 {
-    static const char *const missing[] = { "nan", "na", "none", "null", NULL };
+    static const char *const missing[] = { "nan", "na", "none", "null", nullptr };
     return !reader->header_cells && reader->lengths->tokens.count == 0 &&
            row->line <= MOST_TITLE_LINES && row->count == 1 && *row->cells[0] != '#' &&
            text_index(missing, text_key(row->cells[0])) < 0;
@@ -99,7 +99,7 @@ static bool is_title(const struct reader *reader, const struct table_row *row)
 static bool check_title(const char *title, struct error *err)
 {
     static const char *const others[] = { "id",    "docid",     "index",      "row",   "words",
-                                          "chars", "wordcount", "characters", "bytes", NULL };
+                                          "chars", "wordcount", "characters", "bytes", nullptr };
     return !title || text_index(others, text_key(title)) < 0 ||
            BAD_INPUT(err,
                      "its column is headed '%s'; if it does hold token counts, give --column %s",
@@ -173,7 +173,7 @@ bool lengths_parse(const char *text, const char *column, struct lengths *lengths
 
 bool lengths_load(const char *path, const char *column, struct lengths *lengths, struct error *err)
 {
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     return file_read_text(path, LIMIT_BYTES, &text, err) &&
            (lengths_parse(text, column, lengths, err) || table_blame_encoding(text, err) ||
             FAILED_IN(err, path));

@@ -5,7 +5,7 @@
 #include "model/error.h"
 #include "model/lengths.h"
 
-/* `column` names the heading; NULL looks for the usual ones. The caller frees the lengths, even
+/* `column` names the heading; nullptr looks for the usual ones. The caller frees the lengths, even
  * after a failure. */
 bool lengths_parse(const char *text, const char *column, struct lengths *lengths,
                    struct error *err);

@@ -54,7 +54,7 @@ static bool finish_foreign(struct result *result, struct error *err)
 
 bool load_text(const char *text, struct result *result, struct error *err)
 {
-    struct result read = { 0 };
+    struct result read = {};
     const bool ok = read_any(text, &read, err) && (read.format || finish_foreign(&read, err));
 
     if (ok)
@@ -93,14 +93,14 @@ static bool is_detail(const char *row, const char *end, bool has_all)
 void load_skim(char *text)
 {
     const bool has_all = strstr(text, "\"scope\": \"all\"");
-    char *to = text, *copied = text, *row = NULL;
+    char *to = text, *copied = text, *row = nullptr;
     int depth = 0;
 
     for (char *at = text; *(at += strcspn(at, "{}[]\"")); at += *at != '\0') {
         if (*at == '"') {
             at = string_end(at);
         } else if (*at == '{' || *at == '[') {
-            row = ++depth == 3 ? *at == '{' ? at : NULL : row;
+            row = ++depth == 3 ? *at == '{' ? at : nullptr : row;
         } else if (depth-- == 3 && row && holds(row, at, "\"threads\"") &&
                    is_detail(row, at, has_all)) {
             to = (char *)memmove(to, copied, (size_t)(row - copied)) + (row - copied);
@@ -116,7 +116,7 @@ char *load_path(const char *path) { return file_or_in_folder(path, "result.json"
 static bool load(const char *path, bool roofs_only, struct result *result, struct error *err)
 {
     g_autofree char *file = load_path(path);
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     if (!file_read_text(file, LIMIT_BYTES, &text, err))
         return false;
     if (roofs_only && is_json(text) && strstr(text, "\"format\""))

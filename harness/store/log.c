@@ -28,9 +28,8 @@ struct patterns {
     LIST(struct compiled_rule) rules;
 };
 
-static bool take_other_tool(struct log *log, char **groups, struct error *err)
+static bool take_other_tool(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     result_warn(log->result,
                 text_format("The output of %s was skipped; roofline does not read it.",
                             g_ascii_tolower(*groups[0]) == 't' ? "Intel's LINPACK" : groups[0]));
@@ -40,22 +39,21 @@ static bool take_other_tool(struct log *log, char **groups, struct error *err)
 static const struct log_rule other_rules[] = {
     { "Timing linear equation system solver|HPL.MxP(?= Result)|HPCG(?=-Benchmark)",
       take_other_tool },
-    { 0 },
+    {},
 };
 
 static GRegex *compile(const char *pattern, GRegexCompileFlags flags)
 {
-    return g_regex_new(pattern, flags | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    return g_regex_new(pattern, flags | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, nullptr);
 }
 
-static void *compile_patterns(void *unused)
+static void *compile_patterns(void *)
 {
     static const struct log_rule *const tools[] = { hpcc_rules, stream_rules, likwid_rules,
                                                     hpl_rules, other_rules };
     struct patterns *patterns = g_new0(struct patterns, 1);
     g_autoptr(GString) any = g_string_new("(?<![a-z0-9_])(?:(?!)");
 
-    (void)unused;
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
         for (const struct log_rule *rule = tools[i]; rule->pattern; rule++) {
             g_auto(GStrv) words = g_strsplit(rule->pattern, " ", 0);
@@ -75,14 +73,14 @@ static void *compile_patterns(void *unused)
 static const struct patterns *get_patterns(void)
 {
     static GOnce once = G_ONCE_INIT;
-    return g_once(&once, compile_patterns, NULL);
+    return g_once(&once, compile_patterns, nullptr);
 }
 
 double log_number(const char *text)
 {
     const char *rest;
     double value;
-    return units_read_number(text, COMMA_UNKNOWN, &value, &rest, &(struct error){ 0 }) && !*rest &&
+    return units_read_number(text, COMMA_UNKNOWN, &value, &rest, &(struct error){}) && !*rest &&
                    value > 0
                ? value
                : 0;
@@ -108,7 +106,7 @@ char **log_fields(const char *text, const char *separators)
         else
             g_free(*field);
     }
-    *kept = NULL;
+    *kept = nullptr;
     return fields;
 }
 
@@ -173,7 +171,7 @@ static struct channel *find_channel(struct channels *channels, const char *line,
 {
     g_autofree char *prefix = g_strndup(line, (size_t)length);
     g_autofree char *steady =
-        g_regex_replace_literal(get_patterns()->changing_parts, prefix, -1, 0, "", 0, NULL);
+        g_regex_replace_literal(get_patterns()->changing_parts, prefix, -1, 0, "", 0, nullptr);
     g_auto(GStrv) words = log_fields(steady, " \t:|[]()<>=-*#`\"");
     g_autofree char *name = g_strjoinv("-", words);
     struct channel *channel = g_hash_table_lookup(channels->by_name, text_of(name));
@@ -187,9 +185,8 @@ static struct channel *find_channel(struct channels *channels, const char *line,
     return channel;
 }
 
-static gboolean undecorate(const GMatchInfo *match, GString *plain, void *unused)
+static gboolean undecorate(const GMatchInfo *match, GString *plain, void *)
 {
-    (void)unused;
     if (g_match_info_get_match_count(match) > 1)
         g_string_append_c(plain, ' ');
     return false;
@@ -201,17 +198,17 @@ static bool read_line(struct log *log, struct channels *channels, const char *te
     const struct patterns *patterns = get_patterns();
     g_autofree char *line = memchr(text, '\x1b', length) || memchr(text, '\xa0', length)
                                 ? g_regex_replace_eval(patterns->decoration, text, (gssize)length,
-                                                       0, 0, undecorate, NULL, NULL)
+                                                       0, 0, undecorate, nullptr, nullptr)
                                 : g_strndup(text, length);
-    g_autoptr(GMatchInfo) any = NULL;
+    g_autoptr(GMatchInfo) any = nullptr;
     int start = 0;
 
     if (!g_regex_match(patterns->any_rule, g_strchomp(line), 0, &any))
         return true;
-    g_match_info_fetch_pos(any, 0, &start, NULL);
+    g_match_info_fetch_pos(any, 0, &start, nullptr);
     log->channel = find_channel(channels, line, start);
     EACH (rule, patterns->rules) {
-        g_autoptr(GMatchInfo) match = NULL;
+        g_autoptr(GMatchInfo) match = nullptr;
         if (!g_regex_match(rule->regex, line + start, 0, &match))
             continue;
         g_auto(GStrv) groups = g_match_info_fetch_all(match);
@@ -295,7 +292,7 @@ static void name_channels(struct log *log)
 /* A run that states no thread count, as HPL's never does, is drawn with the largest runs. */
 static void join_largest_team(struct result *result)
 {
-    LIST(struct conditions *) runs = { 0 };
+    LIST(struct conditions *) runs = {};
     bool any_unknown = false;
     int most = 0;
 
@@ -340,7 +337,7 @@ static void warn_of_nodes(const struct log *log)
 bool peers_read_log(const char *text, struct result *result, struct error *err)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(free_channel);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(nullptr, nullptr);
     struct log log = { .result = result };
 
     const bool ok = read_lines(&log, &(struct channels){ all, by_name }, text, err);

@@ -46,7 +46,7 @@ struct hpcc_run {
         double bytes_per_second[HPCC_KERNEL_COUNT]; /* of one process */
         bool has_section, has_failed;
     } streams[HPCC_MODE_COUNT];
-    struct hpcc_stream *section; /* the one that is being printed, or NULL */
+    struct hpcc_stream *section; /* the one that is being printed, or nullptr */
     int processes, threads;
     double bytes, hpl_flops_per_second, hpl_size;
     bool has_hpl_section, has_failed;

@@ -56,24 +56,22 @@ void hpcc_finish(struct log *log)
         row->flops_per_second = run->hpl_flops_per_second;
         mark_if_failed(log, &row->run, run->has_failed);
     }
-    *run = (struct hpcc_run){ 0 };
+    *run = (struct hpcc_run){};
 }
 
-static bool take_boundary(struct log *log, char **groups, struct error *err)
+static bool take_boundary(struct log *log, char **, struct error *)
 {
-    (void)groups, (void)err;
     hpcc_finish(log);
     return true;
 }
 
-static bool take_section(struct log *log, char **groups, struct error *err)
+static bool take_section(struct log *log, char **groups, struct error *)
 {
     struct hpcc_run *run = &log->channel->hpcc;
     const char *name = text_key(groups[2]);
 
-    (void)err;
     stream_finish(log);
-    run->section = NULL;
+    run->section = nullptr;
     if (g_ascii_tolower(*groups[1]) == 'e')
         return true;
     if (g_str_has_suffix(name, "stream")) {
@@ -90,9 +88,8 @@ static bool take_section(struct log *log, char **groups, struct error *err)
     return true;
 }
 
-static bool take_errors(struct log *log, char **groups, struct error *err)
+static bool take_errors(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     if (log->channel->hpcc.section)
         log->channel->hpcc.section->has_failed |= log_number(groups[1]) > 0;
     return true;
@@ -150,5 +147,5 @@ const struct log_rule hpcc_rules[] = {
     { "(Star|Single)STREAM_" KERNEL "=(\\S+)", take_summary_rate },
     { "(Success|CommWorldProcs|STREAM_Threads|STREAM_VectorSize|HPL_N|HPL_Tflops)=(\\S+)",
       take_summary_key },
-    { 0 },
+    {},
 };

@@ -8,12 +8,11 @@
 /* Every known build ends a row with these, in this order. */
 enum { USUAL_N, USUAL_NB, USUAL_P, USUAL_Q, USUAL_TIME, USUAL_RATE, USUAL_COLUMNS };
 
-static bool take_header(struct log *log, char **groups, struct error *err)
+static bool take_header(struct log *log, char **groups, struct error *)
 {
     g_auto(GStrv) names = log_fields(groups[0], " \t");
     struct hpl_run *run = &log->channel->hpl;
 
-    (void)err;
     *run = (struct hpl_run){ .columns = (int)g_strv_length(names),
                              .size_column = text_index((const char *const *)names, "N"),
                              .p_column = text_index((const char *const *)names, "P"),
@@ -100,12 +99,11 @@ static void settle_unchecked(struct log *log, struct channel *channel, bool fail
 
 /* HPL 1.0 prints three checks for each run. A residual that is not a number has not passed,
  * whatever the line says. */
-static bool take_check(struct log *log, char **groups, struct error *err)
+static bool take_check(struct log *log, char **groups, struct error *)
 {
     const bool failed = g_ascii_tolower(*groups[2]) == 'f' || strstr(text_key(groups[1]), "nan");
     struct channel *channel = log->channel;
 
-    (void)err;
     if (!channel->hpl.row && !channel->hpl.columns && log->last_hpl &&
         !log->last_hpl->hpl.is_checked)
         channel = log->last_hpl;
@@ -129,18 +127,16 @@ static bool take_check(struct log *log, char **groups, struct error *err)
 }
 
 /* The closing summary counts the failures, but does not say which runs they were. */
-static bool take_failure_count(struct log *log, char **groups, struct error *err)
+static bool take_failure_count(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     settle_unchecked(log, log->channel, log_number(groups[1]) > 0);
     log->channel->hpl.row = 0;
     return true;
 }
 
-static bool take_end(struct log *log, char **groups, struct error *err)
+static bool take_end(struct log *log, char **, struct error *)
 {
-    (void)groups, (void)err;
-    log->channel->hpl = (struct hpl_run){ 0 };
+    log->channel->hpl = (struct hpl_run){};
     log->channel->unchecked_hpl_rows.count = 0;
     log->channel->hpls_are_mixed = false;
     return true;
@@ -154,5 +150,5 @@ const struct log_rule hpl_rules[] = {
     { "\\|\\|Ax-b\\|\\|(.*)(PASSED|FAILED)", take_check },
     { "(\\d+) tests completed and failed residual checks", take_failure_count },
     { "End of Tests|HPLinpack \\d", take_end },
-    { 0 },
+    {},
 };

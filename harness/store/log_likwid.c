@@ -4,31 +4,27 @@
 
 #include <string.h>
 
-static bool take_test(struct log *log, char **groups, struct error *err)
+static bool take_test(struct log *log, char **groups, struct error *)
 {
     g_autofree char *test = g_ascii_strdown(groups[1], -1);
-    (void)err;
     log->channel->likwid = (struct likwid_run){ .test = text_shorten(text_of(test), 60) };
     return true;
 }
 
-static bool take_threads(struct log *log, char **groups, struct error *err)
+static bool take_threads(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     log->channel->likwid.threads = log_count(groups[1]);
     return true;
 }
 
-static bool take_size(struct log *log, char **groups, struct error *err)
+static bool take_size(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     log->channel->likwid.bytes = log_number(groups[1]);
     return true;
 }
 
-static bool take_flops(struct log *log, char **groups, struct error *err)
+static bool take_flops(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     log->channel->likwid.megaflops = log_number(groups[1]);
     return true;
 }
@@ -60,12 +56,12 @@ static enum pattern pattern_of(const char *test)
     return PATTERN_TRIAD;
 }
 
-/* Why a test's bandwidth is no roof; NULL if it is one. */
+/* Why a test's bandwidth is no roof; nullptr if it is one. */
 static const char *why_no_roof(const char *test)
 {
     if (g_str_has_prefix(test, "cl"))
         return "touches one element of each cache line but counts the whole line";
-    return g_str_has_prefix(test, "divide") ? "is bound by the divider" : NULL;
+    return g_str_has_prefix(test, "divide") ? "is bound by the divider" : nullptr;
 }
 
 /* The bandwidth is a run's last figure. */
@@ -73,7 +69,7 @@ static bool take_bandwidth(struct log *log, char **groups, struct error *err)
 {
     const struct likwid_run run = log->channel->likwid;
 
-    log->channel->likwid = (struct likwid_run){ 0 };
+    log->channel->likwid = (struct likwid_run){};
     if (!run.test || why_no_roof(run.test)) {
         peers_warn(log->result, log->line,
                    run.test ? text_format("likwid-bench's %s was skipped: it %s, so it is no roof",
@@ -112,5 +108,5 @@ static bool take_bandwidth(struct log *log, char **groups, struct error *err)
 const struct log_rule likwid_rules[] = {
     { "Test:\\s*(\\w+)$", take_test },         { "Using (\\d+) threads$", take_threads },
     { "Size \\(Byte\\):\\s*(.+)", take_size }, { "MFlops/s:\\s*(.+)", take_flops },
-    { "MByte/s:\\s*(.+)", take_bandwidth },    { 0 },
+    { "MByte/s:\\s*(.+)", take_bandwidth },    {},
 };

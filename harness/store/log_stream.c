@@ -59,7 +59,7 @@ void stream_finish(struct log *log)
     size_list *rows = &channel->unchecked_stream_rows;
     const size_t earlier = rows->count;
 
-    channel->stream = (struct stream_run){ 0 };
+    channel->stream = (struct stream_run){};
     if (!run.has_table || channel->hpcc.section)
         return;
     for (int i = 0; i < STREAM_KERNEL_COUNT; i++)
@@ -90,72 +90,64 @@ static struct stream_run *coming_run(struct log *log)
     return &log->channel->stream;
 }
 
-static bool take_banner(struct log *log, char **groups, struct error *err)
+static bool take_banner(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     stream_finish(log);
     log->channel->stream.has_banner = true;
     log->channel->stream.is_babel = g_ascii_tolower(*groups[0]) == 'b';
     return true;
 }
 
-static bool take_implementation(struct log *log, char **groups, struct error *err)
+static bool take_implementation(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     if (log->channel->stream.is_babel && !log->channel->stream.has_table)
         log->channel->stream.implementation = text_shorten(text_of(groups[1]), 30);
     return true;
 }
 
-static bool take_precision(struct log *log, char **groups, struct error *err)
+static bool take_precision(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     coming_run(log)->precision = strchr("4fF", *groups[1]) ? FP32 : FP64;
     return true;
 }
 
 /* STREAM's MB of memory has always been 2^20 bytes, though its MB/s is 10^6. */
-static bool take_stream_size(struct log *log, char **groups, struct error *err)
+static bool take_stream_size(struct log *log, char **groups, struct error *)
 {
     const double bytes =
         log_number(groups[1]) * peers_unit(text_format("%ci", g_ascii_tolower(*groups[2])));
-    (void)err;
     *(log->channel->hpcc.section ? &log->channel->hpcc.bytes : &coming_run(log)->bytes) = bytes;
     return true;
 }
 
-static bool take_babel_size(struct log *log, char **groups, struct error *err)
+static bool take_babel_size(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     if (log->channel->stream.is_babel)
         coming_run(log)->bytes = log_number(groups[1]) * peers_unit(groups[2]);
     return true;
 }
 
 /* The count comes after the request, and replaces it. */
-static bool take_threads(struct log *log, char **groups, struct error *err)
+static bool take_threads(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     *(log->channel->hpcc.section ? &log->channel->hpcc.threads : &coming_run(log)->threads) =
         log_count(groups[1]);
     return true;
 }
 
-static bool take_ranks(struct log *log, char **groups, struct error *err)
+static bool take_ranks(struct log *log, char **groups, struct error *)
 {
-    (void)err;
     coming_run(log)->ranks = log_count(groups[1]);
     return true;
 }
 
-static bool take_header(struct log *log, char **groups, struct error *err)
+static bool take_header(struct log *log, char **groups, struct error *)
 {
     struct stream_run *run = coming_run(log);
     g_auto(GStrv) before = log_fields(groups[1], BLANKS);
 
-    (void)err;
     run->has_table = true;
-    run->is_babel |= strstr(groups[3], "(sec)") != NULL;
+    run->is_babel |= strstr(groups[3], "(sec)") != nullptr;
     run->unit = peers_unit(groups[2]);
     run->rate_column = 1;
     /* "Avg time" and "Min (sec)" are one column each. */
@@ -175,12 +167,11 @@ static char **split_row(const char *text, char separator)
     return cells;
 }
 
-static bool take_csv_header(struct log *log, char **groups, struct error *err)
+static bool take_csv_header(struct log *log, char **groups, struct error *)
 {
     struct stream_run *run = coming_run(log);
     g_auto(GStrv) names = split_row(groups[0], *groups[1]);
 
-    (void)err;
     run->has_table = run->is_babel = true;
     run->separator = *groups[1];
     run->csv_columns = (int)g_strv_length(names);
@@ -194,7 +185,9 @@ static bool take_csv_header(struct log *log, char **groups, struct error *err)
 
 static bool add_figure(struct log *log, int kernel, double figure, struct error *err)
 {
-    static const char *const for_devices[] = { "CUDA", "HIP", "OpenCL", "SYCL", "SYCL 2020", NULL };
+    static const char *const for_devices[] = {
+        "CUDA", "HIP", "OpenCL", "SYCL", "SYCL 2020", nullptr
+    };
     struct stream_run *run = &log->channel->stream;
     const double workers = run->ranks ? (double)run->ranks * MAX(run->threads, 1) : run->threads;
     double rate;
@@ -289,17 +282,15 @@ static bool take_triad_only(struct log *log, char **groups, struct error *err)
            add_figure(log, stream_kernel("Triad"), log_number(groups[2]), err);
 }
 
-static bool take_passed(struct log *log, char **groups, struct error *err)
+static bool take_passed(struct log *log, char **, struct error *)
 {
-    (void)groups, (void)err;
     log->channel->stream.has_passed = log->channel->stream.has_table;
     return true;
 }
 
-static bool take_failed(struct log *log, char **groups, struct error *err)
+static bool take_failed(struct log *log, char **, struct error *)
 {
     struct stream_run *run = &log->channel->stream;
-    (void)groups, (void)err;
     if (log->channel->hpcc.section) {
         log->channel->hpcc.section->has_failed = true;
         return true;
@@ -315,9 +306,8 @@ static bool take_failed(struct log *log, char **groups, struct error *err)
 
 /* BabelStream reports a failure on standard error, before its table. If that follows a table, it
  * could be either run's, so both are marked. */
-static bool take_babel_failed(struct log *log, char **groups, struct error *err)
+static bool take_babel_failed(struct log *log, char **, struct error *)
 {
-    (void)groups, (void)err;
     log->channel->stream.has_failed |=
         log->channel->stream.is_babel && log->channel->stream.has_table;
     struct stream_run *run = coming_run(log);
@@ -349,5 +339,5 @@ const struct log_rule stream_rules[] = {
     { "Failed Validation on", take_failed },
     { "Validation failed on (?:[abc]\\[|sum)|FAILED validation of (?:[abc]|sum)\\b",
       take_babel_failed },
-    { 0 },
+    {},
 };

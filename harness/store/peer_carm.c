@@ -100,16 +100,15 @@ static bool is_name_row(const struct table_row *row)
     return table_column(row, "isa") >= 0 && table_column(row, "fpinst") >= 0;
 }
 
-static bool is_header(void *context, const struct table_row *row)
+static bool is_header(void *, const struct table_row *row)
 {
-    (void)context;
     return is_group_row(row) || is_name_row(row);
 }
 
 /* Which rate a column holds: by the first header row or, without that, by the tool's order. */
 static int rate_of_column(const struct reader *reader, size_t column, int earlier_rates)
 {
-    static const char *const names[] = { "l1", "l2", "l3", "dram", "fp", "fpfma", NULL };
+    static const char *const names[] = { "l1", "l2", "l3", "dram", "fp", "fpfma", nullptr };
     if (reader->groups.count == 0)
         return earlier_rates < RATE_COUNT ? earlier_rates : -1;
     return column < reader->groups.count ? text_index(names, reader->groups.items[column]) : -1;
@@ -163,9 +162,10 @@ static bool take_figures(struct reader *reader, const struct table_row *row, str
     const char *instruction = table_cell(row, reader->named[INSTRUCTION]);
     struct setting setting = { .isa_name = text_of(table_cell(row, reader->named[ISA])),
                                .precision_name = table_cell(row, reader->named[PRECISION]),
-                               .loads = g_ascii_strtod(table_cell(row, reader->named[LOADS]), NULL),
+                               .loads =
+                                   g_ascii_strtod(table_cell(row, reader->named[LOADS]), nullptr),
                                .stores =
-                                   g_ascii_strtod(table_cell(row, reader->named[STORES]), NULL),
+                                   g_ascii_strtod(table_cell(row, reader->named[STORES]), nullptr),
                                .line = row->line };
     double rates[RATE_COUNT];
 

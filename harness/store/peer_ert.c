@@ -20,10 +20,10 @@ static double count_in(const json_t *metadata, const char *key)
     json_array_foreach (json_object_get(metadata, ""), i, line) {
         const char *text = json_string_value(line);
         if (!value && text && g_str_has_prefix(text, key) && g_ascii_isspace(text[strlen(key)]))
-            return g_ascii_strtod(text + strlen(key), NULL);
+            return g_ascii_strtod(text + strlen(key), nullptr);
     }
     value = json_array_size(value) == 1 ? json_array_get(value, 0) : value;
-    return json_is_string(value) ? g_ascii_strtod(json_string_value(value), NULL)
+    return json_is_string(value) ? g_ascii_strtod(json_string_value(value), nullptr)
                                  : json_number_value(value);
 }
 

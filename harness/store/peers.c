@@ -17,7 +17,7 @@ bool peers_rate(double figure, double unit, double *rate, struct error *err)
 double peers_unit(const char *unit)
 {
     static const char prefixes[] = "kmgtp";
-    const char *prefix = *unit ? strchr(prefixes, g_ascii_tolower(*unit)) : NULL;
+    const char *prefix = *unit ? strchr(prefixes, g_ascii_tolower(*unit)) : nullptr;
     if (!prefix)
         return 1;
     return pow(g_ascii_tolower(unit[1]) == 'i' ? 1024 : 1000, (double)(prefix - prefixes + 1));

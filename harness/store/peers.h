@@ -7,7 +7,7 @@
 
 enum { MOST_FOREIGN_ROWS = 10000 };
 
-/* Each leaves result->source NULL if the file is not that tool's. */
+/* Each leaves result->source nullptr if the file is not that tool's. */
 bool peers_read_ert(const json_t *root, struct result *result, struct error *err);
 bool peers_read_carm_table(const char *text, struct result *result, struct error *err);
 bool peers_read_carm_records(const char *text, struct result *result, struct error *err);

@@ -66,10 +66,10 @@ static double size_of_prefix(enum column column, const char *prefix)
 static bool matches_heading(const char *text, enum column column, double *unit)
 {
     static GRegex *patterns[COLUMNS]; /* Every row is tested for being a header. */
-    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GMatchInfo) match = nullptr;
 
     if (!patterns[column])
-        patterns[column] = g_regex_new(heading_patterns[column], 0, 0, NULL);
+        patterns[column] = g_regex_new(heading_patterns[column], 0, 0, nullptr);
     if (strlen(text) > 100 || !g_regex_match(patterns[column], text_key(text), 0, &match))
         return false;
     g_autofree char *prefix = g_match_info_fetch(match, 1);
@@ -96,12 +96,11 @@ static ptrdiff_t find_column(const struct table_row *row, enum column column, do
 
 static bool has_column(const struct table_row *row, enum column column)
 {
-    return find_column(row, column, &(double){ 0 }) != -1;
+    return find_column(row, column, &(double){}) != -1;
 }
 
-static bool is_header(void *context, const struct table_row *row)
+static bool is_header(void *, const struct table_row *row)
 {
-    (void)context;
     return has_column(row, NAME) && (has_column(row, INTENSITY) || has_column(row, FLOPS));
 }
 
@@ -149,7 +148,7 @@ static void study(struct reader *reader, const char *cell)
     const char *mark = strpbrk(cell, ".,"), *rest;
 
     if (!mark || is_ambiguous(cell) ||
-        !units_read_number(cell, COMMA_DECIMAL, &(double){ 0 }, &rest, &(struct error){ 0 }))
+        !units_read_number(cell, COMMA_DECIMAL, &(double){}, &rest, &(struct error){}))
         return;
     /* The last mark is the decimal one, unless it is repeated. */
     const char *last =
@@ -187,7 +186,7 @@ static bool read_value(const struct reader *reader, const struct table_row *row,
                          heading(column), cell);
     double divisor; /* Textbooks write an intensity as 1/12. */
     if (column == INTENSITY && *rest == '/' &&
-        units_parse_positive(rest + 1, "", &divisor, &(struct error){ 0 })) {
+        units_parse_positive(rest + 1, "", &divisor, &(struct error){})) {
         *value /= divisor;
         rest = "";
     }
@@ -201,12 +200,12 @@ static bool read_value(const struct reader *reader, const struct table_row *row,
 
 static bool read_precision(const char *cell, const char **precision, struct error *err)
 {
-    static const char *const doubles[] = { "double", "dp", "float64", "f64", NULL };
-    static const char *const singles[] = { "single", "sp", "float32", "float", NULL };
+    static const char *const doubles[] = { "double", "dp", "float64", "f64", nullptr };
+    static const char *const singles[] = { "single", "sp", "float32", "float", nullptr };
     const int index = text_index(doubles, cell) >= 0   ? FP64
                       : text_index(singles, cell) >= 0 ? FP32
                                                        : text_index(precision_names, cell);
-    *precision = index < 0 ? NULL : precision_names[index];
+    *precision = index < 0 ? nullptr : precision_names[index];
     return !*cell || *precision ||
            BAD_INPUT(err, "precision: '%.40s' is not one of %s", cell, text_join(precision_names));
 }
@@ -220,7 +219,7 @@ static bool take_point(const struct reader *reader, const struct table_row *row,
     struct user_point point = { .name = text_shorten(
                                     text_of(table_cell(row, reader->columns[NAME])), 200),
                                 .file = reader->file };
-    double values[SECONDS + 1] = { 0 };
+    double values[SECONDS + 1] = {};
 
     if (row->count > reader->header_cells)
         return BAD_INPUT(
@@ -248,7 +247,7 @@ static bool take(void *context, const struct table_row *row, bool header, struct
     struct reader *reader = context;
     if (!header && !reader->header_cells)
         return true;
-    header = header || is_header(NULL, row); /* Files that were joined have one each. */
+    header = header || is_header(nullptr, row); /* Files that were joined have one each. */
     for (int column = 0; !header && !reader->is_second_pass && column <= SECONDS; column++)
         study(reader, table_cell(row, reader->columns[column]));
     return (header ? take_header(reader, row, err)
@@ -256,17 +255,11 @@ static bool take(void *context, const struct table_row *row, bool header, struct
            FAILED_IN(err, text_format("line %zu", row->line));
 }
 
-static bool has_name_column(void *context, const struct table_row *row)
-{
-    (void)context;
-    return has_column(row, NAME);
-}
+static bool has_name_column(void *, const struct table_row *row) { return has_column(row, NAME); }
 
-static bool refuse_header(void *context, const struct table_row *row, bool header,
-                          struct error *err)
+static bool refuse_header(void *, const struct table_row *row, bool header, struct error *err)
 {
-    const char *found = NULL;
-    (void)context;
+    const char *found = nullptr;
     for (size_t i = 0; header && i < MIN(row->count, COLUMNS); i++)
         found = text_append(found, ", ", text_shorten(text_of(row->cells[i]), 40));
     return !header || BAD_INPUT(err, "line %zu: the headings '%s' were not understood; %s",
@@ -282,11 +275,11 @@ bool points_parse(const char *text, const char *file, struct result *result, str
     if (!table_read(text, &table, err))
         return false;
     if (!reader.header_cells)
-        return table_read(text, &(struct table_reader){ has_name_column, refuse_header, NULL },
+        return table_read(text, &(struct table_reader){ has_name_column, refuse_header, nullptr },
                           err) &&
                BAD_INPUT(err, "no header was found; %s", NEEDED_COLUMNS);
     reader.is_second_pass = true;
-    if (!g_utf8_validate(text, -1, NULL))
+    if (!g_utf8_validate(text, -1, nullptr))
         result_warn(
             result,
             text_format(
@@ -299,7 +292,7 @@ bool points_parse(const char *text, const char *file, struct result *result, str
 
 bool points_load(const char *path, struct result *result, struct error *err)
 {
-    g_autofree char *text = NULL;
+    g_autofree char *text = nullptr;
     return file_read_text(path, LIMIT_BYTES, &text, err) &&
            (points_parse(text, path, result, err) || table_blame_encoding(text, err) ||
             FAILED_IN(err, path));

@@ -83,7 +83,7 @@ static bool is_aside(const struct parse *parse, const struct table_row *row)
     return (*first == '#' && is_comment(parse, row)) ||
            (*first == '`' && row->count == 1 && g_str_has_prefix(first, "```")) ||
            (row->count > 1 && !g_ascii_isdigit(*first) &&
-            text_index((const char *const[]){ "total", "totals", "grand total", NULL }, first) >=
+            text_index((const char *const[]){ "total", "totals", "grand total", nullptr }, first) >=
                 0 &&
             !may_hold_figures(parse->next_line));
 }
@@ -113,12 +113,11 @@ static bool deliver(const struct parse *parse, const struct table_row *row)
            parse->reader->take(parse->reader->context, row, is_header, parse->err);
 }
 
-static void end_row(int ending, void *context)
+static void end_row(int, void *context)
 {
     struct parse *parse = context;
     struct table_row row = { parse->cells, 0, parse->line, parse->layout.separator };
 
-    (void)ending;
     for (size_t i = 0; i < parse->count; i++) {
         row.cells[i] = parse->bytes->str + parse->starts[i];
         row.count = *row.cells[i] ? i + 1 : row.count;
@@ -154,7 +153,7 @@ static void drop_misquoted(struct parse *parse, struct csv_parser *parser)
                        "cell in quotes, and double those inside it",
                        parse->line);
     csv_set_opts(parser, 0);
-    csv_fini(parser, NULL, NULL, NULL);
+    csv_fini(parser, nullptr, nullptr, nullptr);
     parse->count = 0;
     end_row(0, parse);
 }
@@ -190,7 +189,7 @@ static void run(struct parse *parse, const char *text)
 
 bool table_read(const char *text, const struct table_reader *reader, struct error *err)
 {
-    g_autoptr(GString) bytes = g_string_new(NULL);
+    g_autoptr(GString) bytes = g_string_new(nullptr);
     g_autofree struct parse *parse = g_new0(struct parse, 1);
     struct layout best = { .separator = ';', .data_line = SIZE_MAX };
 
@@ -230,7 +229,7 @@ ptrdiff_t table_column(const struct table_row *header, const char *names)
 
 bool table_blame_encoding(const char *text, struct error *err)
 {
-    if (!g_utf8_validate(text, -1, NULL))
+    if (!g_utf8_validate(text, -1, nullptr))
         g_strlcat(err->message,
                   ". The file is not UTF-8, but perhaps Windows-1252; save it as CSV UTF-8",
                   sizeof err->message);
@@ -240,7 +239,7 @@ bool table_blame_encoding(const char *text, struct error *err)
 void table_write_text(GString *out, const char *text)
 {
     g_autofree char *plain =
-        g_strconcat(*text && strchr("=+-@", text[strspn(text, " ")]) ? "'" : "", text, NULL);
-    const size_t start = out->len, size = csv_write(NULL, 0, plain, strlen(plain));
+        g_strconcat(*text && strchr("=+-@", text[strspn(text, " ")]) ? "'" : "", text, nullptr);
+    const size_t start = out->len, size = csv_write(nullptr, 0, plain, strlen(plain));
     csv_write(g_string_set_size(out, start + size)->str + start, size, plain, strlen(plain));
 }

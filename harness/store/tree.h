@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-/* NULL, with the cause, if the text is not JSON. */
+/* nullptr, with the cause, if the text is not JSON. */
 json_t *tree_parse(const char *text, struct error *err);
 
 json_t *tree_of_result(const struct result *result);

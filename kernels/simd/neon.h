@@ -8,7 +8,7 @@
 /* Arm's cores stop allocating lines by themselves when they see a stream of stores. */
 #define VEC_HAS_STREAM 0
 
-typedef __typeof__(ARM(vdupq_n)(0)) vec;
+typedef typeof(ARM(vdupq_n)(0)) vec;
 
 INLINE vec vec_splat(real value) { return ARM(vdupq_n)(value); }
 INLINE vec vec_load(const real *from) { return ARM(vld1q)(from); }

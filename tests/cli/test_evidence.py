@@ -70,7 +70,7 @@ def test_unoptimised_code_is_known_without_debug_information(compile_, profile, 
     assert int(loop["address"], 16) <= int(loop["assembly"][0]["address"], 16)
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize("compiler", ["g++", "clang++-22"])
 def test_inlined_loops_have_the_users_own_lines(compile_, profile, compiler):
     found, _ = profile(compile_("inlined.cpp", "-O2", compiler=compiler), options=["--no-traffic"])
     loops = sorted(found["regions"][:2], key=lambda loop: loop["line"])

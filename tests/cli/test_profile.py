@@ -27,7 +27,7 @@ def flops_by_function(found):
 @pytest.mark.parametrize("compiler, flags", [
     ("gcc", "-O0"), ("gcc", "-O2"), ("gcc", "-Os -fno-pie -no-pie"), ("gcc", "-O3 -march=native"),
     ("gcc", "-O3 -march=native -mprefer-vector-width=512 -funroll-loops"),
-    ("clang", "-O2"), ("clang", "-O3 -march=native -fno-pie -no-pie"),
+    ("clang-22", "-O2"), ("clang-22", "-O3 -march=native -fno-pie -no-pie"),
 ])
 def test_known_flops_are_counted_exactly_and_the_answer_is_unchanged(compile_, profile, compiler,
                                                                      flags):
@@ -99,7 +99,7 @@ def test_padding_before_an_inner_loop_does_not_merge_it_with_the_outer(compile_,
 
 
 @pytest.mark.parametrize("compiler, flags", [("g++", "-O2"), ("g++", "-O1 -fno-pie -no-pie"),
-                                             ("clang++", "-O2")])
+                                             ("clang++-22", "-O2")])
 def test_exceptions_names_and_a_counted_marker(compile_, profile, compiler, flags):
     found, messages = profile(compile_("throwing.cpp", *flags.split(), compiler=compiler))
     assert "500 caught" in messages and "physics::step<double>" in found["regions"][0]["function"]

@@ -74,7 +74,7 @@ def counted_and_true(profile, program, options=()):
 
 @pytest.mark.parametrize("seed, compiler, flags", [
     (1, "gcc", "-O0"), (2, "gcc", "-O2"), (3, "gcc", "-O3 -funroll-loops"), (4, "gcc", "-Os"),
-    (5, "clang", "-O2 -fno-pie -no-pie"),
+    (5, "clang-22", "-O2 -fno-pie -no-pie"),
 ])
 def test_random_control_flow_is_counted_exactly(compile_, profile, seed, compiler, flags):
     write_random_program(seed, 8)
@@ -175,7 +175,7 @@ def test_time_in_a_library_names_the_loop_that_called_it(compile_, profile):
 
 @pytest.mark.parametrize("compiler, flag", [
     ("gcc", "-fsanitize=address"), ("gcc", "-fsanitize=thread"), ("gcc", "-fsanitize=leak"),
-    ("gcc", "-fsanitize=undefined"), ("clang", "-fsanitize=address"),
+    ("gcc", "-fsanitize=undefined"), ("clang-22", "-fsanitize=address"),
     ("gcc", "-l:libjemalloc.so.2"),
 ])
 def test_it_starts_beside_sanitizers_and_jemalloc(compile_, profile, compiler, flag):

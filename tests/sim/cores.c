@@ -10,19 +10,28 @@
 #include <sys/mman.h>
 
 /* Every scenario. */
-static const double CLOCK_JITTER = 0.003, MEMORY_NOISE = 0.01;
-static const double BAD_CHAIN_CHANCE = 0.005, SLOW_DRAM_CHANCE = 0.01;
-static const double L3_BYTES_PER_CYCLE = 10, DRAM_BYTES_PER_CYCLE = 4;
-static const double CORE_DRAM_RATE = 12e9, REMOTE_SHARE = 0.6, FIRST_TOUCH_RATE = 2e9;
+constexpr double CLOCK_JITTER = 0.003;
+constexpr double MEMORY_NOISE = 0.01;
+constexpr double BAD_CHAIN_CHANCE = 0.005;
+constexpr double SLOW_DRAM_CHANCE = 0.01;
+constexpr double L3_BYTES_PER_CYCLE = 10;
+constexpr double DRAM_BYTES_PER_CYCLE = 4;
+constexpr double CORE_DRAM_RATE = 12e9;
+constexpr double REMOTE_SHARE = 0.6;
+constexpr double FIRST_TOUCH_RATE = 2e9;
 static const double LATENCY_CYCLES[LEVEL_COUNT] = { 4, 14, 50, 300 };
-static const double SAME_L3_HANDOVER_SECONDS = 45e-9, OTHER_L3_HANDOVER_SECONDS = 220e-9;
+constexpr double SAME_L3_HANDOVER_SECONDS = 45e-9;
+constexpr double OTHER_L3_HANDOVER_SECONDS = 220e-9;
 /* Two hardware threads of one core. */
-static const double SHARE_BESIDE_OTHER_PROGRAM = 0.8, ADD_CHAIN_DELAY = 1.08;
+constexpr double SHARE_BESIDE_OTHER_PROGRAM = 0.8;
+constexpr double ADD_CHAIN_DELAY = 1.08;
 /* The single scenarios. */
 static const double WIDE_HZ[2] = { 2.7e9, 2.4e9 }, WIDE_LASTS_SECONDS = 2e-3, PORT_DELAY = 0.25;
-static const double SHORT_REACH = 0.94;
-static const double THROTTLE_AFTER_SECONDS = 30, THROTTLED_CLOCK = 0.8;
-static const double SHORTEST_STAY_SECONDS = 0.01, LONGEST_STAY_SECONDS = 0.5;
+constexpr double SHORT_REACH = 0.94;
+constexpr double THROTTLE_AFTER_SECONDS = 30;
+constexpr double THROTTLED_CLOCK = 0.8;
+constexpr double SHORTEST_STAY_SECONDS = 0.01;
+constexpr double LONGEST_STAY_SECONDS = 0.5;
 
 /* In hidden-hybrid the host moves all CPUs at once, each by the same number of cores. So the team
  * of all CPUs has every core at all times, and a true rate that does not change. */
@@ -250,7 +259,7 @@ bool STAND_IN(arena_open)(const struct team *team, enum level deepest,
                              .huge_page_fraction = NAN };
     EACH (member, team->members)
         arena->mapping_bytes = MAX(arena->mapping_bytes, team_member_bytes(member, deepest));
-    arena->mapping = mmap(NULL, arena->mapping_bytes, PROT_READ | PROT_WRITE,
+    arena->mapping = mmap(nullptr, arena->mapping_bytes, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     g_assert(arena->mapping != MAP_FAILED);
     for (size_t t = 0; t < team->members.count; t++)

@@ -12,7 +12,8 @@
 
 struct sim_machine machine;
 
-static const double FAST_CORE_HZ = 3e9, OTHER_CORE_HZ = 2.25e9;
+constexpr double FAST_CORE_HZ = 3e9;
+constexpr double OTHER_CORE_HZ = 2.25e9;
 
 static bool is_guest(void)
 {
@@ -161,7 +162,7 @@ bool STAND_IN(detect_machine)(const struct detect_request *request, struct topol
                               struct machine *description, struct error *err)
 {
     struct detect_request replay = { .xml_path = settings.topology_path };
-    AUTO_RESULT unused = { 0 };
+    AUTO_RESULT unused = {};
     struct topology whole;
 
     if (request->xml_path)
@@ -212,10 +213,7 @@ REPLACES(allowance_throttle_count);
 double STAND_IN(allowance_throttle_count)(const char *root G_GNUC_UNUSED) { return 0; }
 
 REPLACES(sensors_open);
-struct sensors STAND_IN(sensors_open)(const char *root G_GNUC_UNUSED)
-{
-    return (struct sensors){ 0 };
-}
+struct sensors STAND_IN(sensors_open)(const char *root G_GNUC_UNUSED) { return (struct sensors){}; }
 
 REPLACES(firmware_read_dram);
 bool STAND_IN(firmware_read_dram)(struct dram *dram G_GNUC_UNUSED) { return false; }

@@ -9,7 +9,7 @@ struct settings settings;
 
 static const char *const scenario_names[] = { "quiet",         "licence",   "short",
                                               "throttle",      "slow-core", "hidden-smt",
-                                              "hidden-hybrid", "busy",      NULL };
+                                              "hidden-hybrid", "busy",      nullptr };
 
 double sim_random(uint64_t purpose, uint64_t a, uint64_t b)
 {
@@ -36,19 +36,19 @@ int STAND_IN(main)(int count, char **arguments, char **environment);
 
 int STAND_IN(main)(int count, char **arguments, char **environment)
 {
-    g_autofree char *topology = NULL, *scenario = NULL;
+    g_autofree char *topology = nullptr, *scenario = nullptr;
     gint64 seed = 1;
     const GOptionEntry entries[] = {
         { "topology", 0, 0, G_OPTION_ARG_FILENAME, &topology, "An hwloc topology", "FILE.xml" },
         { "scenario", 0, 0, G_OPTION_ARG_STRING, &scenario, text_join(scenario_names), "NAME" },
         { "seed", 0, 0, G_OPTION_ARG_INT64, &seed, "Chooses the random events", "N" },
-        { 0 },
+        {},
     };
     g_autoptr(GOptionContext) context =
         g_option_context_new("-- ARG... runs 'roofline ARG...' on a simulated machine");
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
 
-    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, entries, nullptr);
     if (!g_option_context_parse(context, &count, &arguments, &error))
         return refuse(error->message);
     const int index = scenario ? text_index(scenario_names, scenario) : SCENARIO_QUIET;

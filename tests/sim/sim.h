@@ -9,7 +9,7 @@
 /* Declares the stand-in for a function, with that function's own type. */
 #define STAND_IN(name) __wrap_##name
 #define REAL(name) __real_##name
-#define REPLACES(name) __typeof__(name) STAND_IN(name), REAL(name)
+#define REPLACES(name) typeof(name) STAND_IN(name), REAL(name)
 
 enum scenario {
     SCENARIO_QUIET,
@@ -64,7 +64,7 @@ struct sim_thread {
     double now;
     int number; /* of its CPU */
     struct sim_cpu *cpu;
-    const struct member *member; /* NULL outside a team */
+    const struct member *member; /* nullptr outside a team */
     const struct team *team;
     int threads_on_core, threads_on_fpu, threads_on_node; /* of its team, itself included */
     int sibling; /* the CPU of another of the team's threads on its core, or -1 */

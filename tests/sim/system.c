@@ -13,10 +13,11 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-static const double TICKS_PER_SECOND = 1000, TICK_COST_SECONDS = 2.5e-6;
-static const double TIMER_COST_SECONDS = 20e-9;
-static const double SLICE_SECONDS = 4e-3;
-static const double LONGEST_WAKE_SECONDS = 20e-6; /* until the last thread of a team has begun */
+constexpr double TICKS_PER_SECOND = 1000;
+constexpr double TICK_COST_SECONDS = 2.5e-6;
+constexpr double TIMER_COST_SECONDS = 20e-9;
+constexpr double SLICE_SECONDS = 4e-3;
+constexpr double LONGEST_WAKE_SECONDS = 20e-6; /* until the last thread of a team has begun */
 enum { STACK_BYTES = 128 << 10 };
 
 static struct sim_cpu main_cpu;
@@ -75,7 +76,7 @@ int STAND_IN(clock_gettime)(clockid_t clock, struct timespec *time)
 static char *proc_stat(void)
 {
     const double ticks = (double)sysconf(_SC_CLK_TCK);
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new(nullptr);
     double all_busy = 0, all_idle = 0;
 
     for (int number = 0; number < machine.cpu_limit; number++) {
@@ -97,7 +98,7 @@ static char *proc_stat(void)
 REPLACES(sysfile_text);
 char *STAND_IN(sysfile_text)(const char *folder G_GNUC_UNUSED, const char *name)
 {
-    return text_equal(name, "proc/stat") ? proc_stat() : NULL;
+    return text_equal(name, "proc/stat") ? proc_stat() : nullptr;
 }
 
 struct coroutine {

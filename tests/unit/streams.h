@@ -49,7 +49,7 @@ static inline struct simulation *simulation_of(size_t l3_bytes, int sharing_proc
 static inline uint64_t run_window(struct simulation *simulation, loop_body *body, int threads,
                                   uint64_t most_passes)
 {
-    uint64_t events[BATCH + SITES], passes[MOST_THREADS] = { 0 };
+    uint64_t events[BATCH + SITES], passes[MOST_THREADS] = {};
     enum window_state state = WINDOW_WARMING;
 
     simulation_begin_window(simulation);

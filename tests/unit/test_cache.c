@@ -7,7 +7,7 @@ static const double ONE_WINDOW[] = { 1 };
 /* The tallies of all sites, scaled to one execution each. */
 static struct site_tally per_pass(struct simulation *simulation)
 {
-    struct site_tally sum = { 0 };
+    struct site_tally sum = {};
     for (unsigned site = 0; site < SITES; site++) {
         const struct site_tally tally = simulation_tally(simulation, site, ONE_WINDOW);
         if (tally.accesses + tally.branches > 0)
@@ -45,8 +45,7 @@ static int add_over(uint64_t index, unsigned store, uint64_t *events)
     return 3;
 }
 
-#define BODY(name) \
-    static int name(uint64_t pass, int thread __attribute__((unused)), uint64_t *events)
+#define BODY(name) static int name(uint64_t pass, [[maybe_unused]] int thread, uint64_t *events)
 
 BODY(add) { return add_over(pass + (uint64_t)thread * 100000000, STORE, events); }
 BODY(streaming_add) { return add_over(pass, STREAMING_STORE, events); }
@@ -88,7 +87,7 @@ TEST(without_an_l3_the_misses_of_l2_go_to_dram)
 
 TEST(unknown_cache_sizes_give_no_simulation)
 {
-    struct cpu cpu = { 0 };
+    struct cpu cpu = {};
     assert_null(simulation_new(&(struct topology){ .cpus = { &cpu, 1 } }, sites, 1));
 }
 

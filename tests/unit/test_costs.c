@@ -7,7 +7,7 @@
 TEST(every_cost_is_measured_and_the_thread_is_free_again)
 {
     struct cpu cpu = { .number = sched_getcpu(), .cache_bytes = { 32 << 10, 1 << 20, 16 << 20 } };
-    struct costs costs = { 0 };
+    struct costs costs = {};
     cpu_set_t before, after;
 
     sched_getaffinity(0, sizeof before, &before);

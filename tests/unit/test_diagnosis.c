@@ -6,15 +6,15 @@
 
 static struct result saved_profile(const char *program)
 {
-    struct result result = { 0 };
-    AUTO_RESULT profiled = { 0 };
+    struct result result = {};
+    AUTO_RESULT profiled = {};
     struct error err;
 
     assert_true(load_result(TESTS_FOLDER "/data/evidence/machine.json", &result, &err));
     assert_true(
         load_result(text_format(TESTS_FOLDER "/data/evidence/%s.json", program), &profiled, &err));
     result.profile = profiled.profile;
-    profiled.profile = (struct profile){ 0 };
+    profiled.profile = (struct profile){};
     return result;
 }
 
@@ -30,16 +30,17 @@ static const struct region *diagnosed(struct result *result)
 TEST(each_loop_of_the_first_set_gets_its_cause_and_most_their_gain)
 {
     enum { PROGRAM, FLAGS, THREADS, CAUSE, GAIN };
-    g_autofree char *table = NULL;
+    g_autofree char *table = nullptr;
     int fixes = 0, foreseen = 0;
 
-    assert_true(g_file_get_contents(TESTS_FOLDER "/loops/first/expected.csv", &table, NULL, NULL));
+    assert_true(
+        g_file_get_contents(TESTS_FOLDER "/loops/first/expected.csv", &table, nullptr, nullptr));
     g_auto(GStrv) lines = g_strsplit(g_strstrip(table), "\n", -1);
     for (char **line = lines + 1; *line; line++) {
         g_auto(GStrv) cells = g_strsplit(*line, ",", -1);
         AUTO_RESULT result = saved_profile(cells[PROGRAM]);
         const struct region *loop = diagnosed(&result);
-        const double measured = g_ascii_strtod(cells[GAIN], NULL);
+        const double measured = g_ascii_strtod(cells[GAIN], nullptr);
 
         if (!text_equal(loop->cause, cells[CAUSE]))
             fail_msg("%s is not %s: %s", cells[PROGRAM], cells[CAUSE], loop->advice);
@@ -64,7 +65,7 @@ TEST(time_that_nothing_explains_is_unknown)
 TEST(a_stream_without_traffic_is_not_called_scalar)
 {
     AUTO_RESULT result = saved_profile("daxpy");
-    hot_loop(&result)->traffic = (struct traffic){ 0 };
+    hot_loop(&result)->traffic = (struct traffic){};
     const struct region *loop = diagnosed(&result);
     assert_string_equal(loop->cause, "unknown");
     assert_contains(loop->advice, "could not be ruled out");
@@ -82,7 +83,7 @@ TEST(a_gain_that_memory_could_undo_is_not_given_as_one_figure)
     assert_true(diagnosed(&result)->gain == 0);
     assert_contains(loop->advice, "known only as a range");
 
-    loop->traffic = (struct traffic){ 0 };
+    loop->traffic = (struct traffic){};
     assert_true(diagnosed(&result)->gain == 0);
     assert_contains(loop->advice, "If memory keeps up");
 }
@@ -144,7 +145,7 @@ TEST(only_options_that_the_build_lacks_are_suggested)
 {
     assert_contains(advice_with_flags("smoothstep", "-O2"), "-O3 -march=native");
     assert_null(strstr(advice_with_flags("smoothstep", "-O3 -march=znver3"), "-O3"));
-    assert_null(strstr(advice_with_flags("smoothstep", NULL), "-march"));
+    assert_null(strstr(advice_with_flags("smoothstep", nullptr), "-march"));
     assert_contains(advice_with_flags("baseline_sse2", "-march=x86-64 -O3"), "-march=native");
     assert_contains(advice_with_flags("baseline_sse2", "-march=znver3 -O2"), "with -O3.");
     assert_null(strstr(advice_with_flags("baseline_sse2", "-march=znver3 -O3"), "-march"));

@@ -61,7 +61,7 @@ static void reference_layer(const struct layer *layer, const struct geometry *mo
     for (int row = 0; row < ROWS; row++)
         apply(&layer->qkv, x[row], qkv[row]);
     for (int row = 0; row < ROWS; row++) {
-        double context[MOST_QKV] = { 0 }, out[WIDTH] = { 0 }, hidden[2 * FFN] = { 0 };
+        double context[MOST_QKV] = {}, out[WIDTH] = {}, hidden[2 * FFN] = {};
         reference_attention(model, qkv, row, context);
         apply(&layer->out, context, out);
         add_and_normalise(x[row], out, layer->gain);
@@ -76,20 +76,20 @@ static void reference_layer(const struct layer *layer, const struct geometry *mo
 TEST(the_forward_pass_matches_a_plain_reference)
 {
     static const struct geometry models[] = {
-        { NULL, 3, WIDTH, FFN, .heads = 3, .tokens = TOKENS },
-        { NULL, 3, WIDTH, FFN, .heads = 4, .tokens = TOKENS, .gated = true, .kv_heads = 2,
+        { nullptr, 3, WIDTH, FFN, .heads = 3, .tokens = TOKENS },
+        { nullptr, 3, WIDTH, FFN, .heads = 4, .tokens = TOKENS, .gated = true, .kv_heads = 2,
           .head_width = 11 },
-        { NULL, 3, WIDTH, FFN, .heads = 2, .tokens = TOKENS, .kv_heads = 1, .head_width = 5,
+        { nullptr, 3, WIDTH, FFN, .heads = 2, .tokens = TOKENS, .kv_heads = 1, .head_width = 5,
           .window = 41 },
     };
     static double x[ROWS][WIDTH];
-    AUTO_RESULT result = { 0 };
+    AUTO_RESULT result = {};
     struct topology topology;
     const char *kernel;
     struct error err;
 
     assert_true(blas_load(&kernel, &err) &&
-                detect_machine(&(struct detect_request){ 0 }, &topology, &result.machine, &err));
+                detect_machine(&(struct detect_request){}, &topology, &result.machine, &err));
     struct team team = placement_all_cores(&topology);
     for (const struct geometry *model = models; model < models + G_N_ELEMENTS(models); model++) {
         struct encoder encoder;

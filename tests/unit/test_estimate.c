@@ -43,7 +43,7 @@ TEST(a_disturbed_row_counts_only_as_a_lower_limit)
         { { 0.3, 0.2 }, { true, true }, 0.4, EFFICIENCY_ASSUMED },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        AUTO_RESULT result = { 0 };
+        AUTO_RESULT result = {};
         const struct estimate estimate =
             adopted(&result, EFFICIENCY_ASSUMED, cases[i].efficiencies, cases[i].disturbed);
         assert_near(estimate.efficiency, cases[i].expected, 0);
@@ -53,7 +53,7 @@ TEST(a_disturbed_row_counts_only_as_a_lower_limit)
 
 TEST(the_headline_is_the_measured_rate_even_above_what_dram_allows)
 {
-    AUTO_RESULT result = { 0 };
+    AUTO_RESULT result = {};
     const struct estimate estimate =
         adopted(&result, EFFICIENCY_ASSUMED, (double[]){ 0.7, 0.8 }, (bool[2]){ false });
     assert_near(estimate.documents_per_second, estimate.measured.items[1].documents_per_second,
@@ -62,7 +62,7 @@ TEST(the_headline_is_the_measured_rate_even_above_what_dram_allows)
 
 TEST(an_efficiency_that_the_user_gave_stays)
 {
-    AUTO_RESULT result = { 0 };
+    AUTO_RESULT result = {};
     const struct estimate estimate =
         adopted(&result, EFFICIENCY_GIVEN, (double[]){ 0.7, 0.8 }, (bool[2]){ false });
     assert_near(estimate.documents_per_second,

@@ -21,7 +21,7 @@ static double channels(const GString *table, size_t size)
 
 TEST(two_modules_on_a_channel_count_once)
 {
-    g_autoptr(GString) table = g_string_new(NULL);
+    g_autoptr(GString) table = g_string_new(nullptr);
     add_module(table, "DIMM 0", "P0 CHANNEL A", 8192);
     add_module(table, "DIMM 1", "P0 CHANNEL A", 8192);
     add_module(table, "Controller1-ChannelA-DIMM0", "BANK 0", 8192);
@@ -33,7 +33,7 @@ TEST(two_modules_on_a_channel_count_once)
 
 TEST(modules_without_channels_give_no_peak)
 {
-    g_autoptr(GString) table = g_string_new(NULL);
+    g_autoptr(GString) table = g_string_new(nullptr);
     add_module(table, "A1", "BANK 0", 8192);
     assert_near(channels(table, table->len), 1, 0);
     add_module(table, "A2", "BANK 1", 8192);
@@ -48,7 +48,7 @@ TEST(a_speed_that_may_be_the_clock_gives_no_peak)
     } cases[] = { { 0x1a, 3200, 2933, 1 }, { 0x1a, 3200, 1600, 0 }, { 0x1a, 1333, 1333, 0 },
                   { 0x22, 5600, 3600, 1 }, { 0x22, 2400, 2400, 0 }, { 0x1a, 2667, 1334, 0 } };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GString) table = g_string_new(NULL);
+        g_autoptr(GString) table = g_string_new(nullptr);
         add_module(table, "A1", "BANK 0", 8192);
         table->str[0x12] = (char)cases[i].type;
         memcpy(table->str + 0x15, &(uint16_t){ (uint16_t)cases[i].rated }, 2);
@@ -84,7 +84,7 @@ TEST(an_arm_guest_is_known_by_its_firmware)
 TEST(firmware_microcode_and_memory_are_read)
 {
     TREE(root);
-    struct machine machine = { 0 };
+    struct machine machine = {};
 
     tree_put(root, "sys/class/dmi/id/sys_vendor", "Maker\n");
     tree_put(root, "sys/class/dmi/id/product_name", "Rack 1\n");
@@ -103,7 +103,7 @@ TEST(firmware_microcode_and_memory_are_read)
 TEST(what_the_system_does_not_report_stays_unknown)
 {
     TREE(root);
-    struct machine machine = { 0 };
+    struct machine machine = {};
 
     tree_put(root, "proc/cpuinfo", "processor\t: 0\nBogoMIPS\t: 50.00\n\n");
     platform_describe(root, &machine);

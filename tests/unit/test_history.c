@@ -95,8 +95,8 @@ static bool run_on(struct loop_history *history, struct progress *now, double se
 
 TEST(a_large_change_of_speed_asks_for_a_window)
 {
-    struct loop_history history = { 0 };
-    struct progress now = { 0 };
+    struct loop_history history = {};
+    struct progress now = {};
 
     history_add(&history, window_at(0, 0, MANY, 0));
     assert_false(run_on(&history, &now, 1, 8e9));

@@ -107,7 +107,7 @@ TEST(a_pin_rate_that_the_memory_beats_is_dropped_with_a_note)
 
 TEST(impossible_bandwidths_are_marked_and_kept)
 {
-    AUTO_RESULT result = { 0 };
+    AUTO_RESULT result = {};
     const double rates[LEVEL_COUNT] = { 210e9, 100e9, 20e9, 30e9 };
     for (int level = 0; level < LEVEL_COUNT; level++)
         *LIST_ADD(result.memory) = (struct memory_row){ .kernel = PATTERN_LOAD,

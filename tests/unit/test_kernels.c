@@ -28,7 +28,7 @@ TEST(operands_stay_normal_far_past_the_length_of_a_sample)
 {
     const struct compute_kernel *kernel;
     for (size_t i = 0; (kernel = kernel_compute_at(i)); i++) {
-        struct registers in, out = { 0 };
+        struct registers in, out = {};
         if (!runs(kernel->features))
             continue;
         check_seed(kernel, &in);
@@ -103,7 +103,7 @@ static void skip_an_element(const struct memory_args *args)
 
 TEST(a_kernel_broken_on_purpose_fails_validation)
 {
-    static _Alignas(KERNEL_LINE_BYTES) double arrays[3][1024];
+    static alignas(KERNEL_LINE_BYTES) double arrays[3][1024];
     for (size_t i = 0; (sound_compute = kernel_compute_at(i)); i++) {
         struct compute_kernel broken = *sound_compute;
         if (!runs(broken.features))

@@ -7,7 +7,7 @@ TEST(knees_are_found_through_noise_spikes_and_a_tlb_step)
                         nanoseconds[] = { 1, 3.5, 12, 90 };
     for (unsigned seed = 0; seed < 100; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        AUTO_RESULT result = { 0 };
+        AUTO_RESULT result = {};
         for (int step = 0; step <= 64; step++) {
             const double bytes = 4096 * exp2(step / 4.0);
             double latency = nanoseconds[0] * (step == 20 ? 9 : 1) + (bytes > 4 << 20 ? 3 : 0);
@@ -30,7 +30,7 @@ TEST(knees_are_found_through_noise_spikes_and_a_tlb_step)
 TEST(saturation_is_the_first_count_near_the_best)
 {
     static const double rates[] = { 12, 24, 44, 58, 61, 60 };
-    AUTO_RESULT result = { 0 };
+    AUTO_RESULT result = {};
     for (int i = 0; i < 6; i++)
         *LIST_ADD(result.sweep) = (struct sweep_row){ .series = SERIES_THREADS,
                                                       .bytes_per_second = rates[i],

@@ -28,7 +28,7 @@ TEST(labels_never_overlap_however_close_their_lines)
                       ((struct shape){ .kind = SHAPE_MARKER, .size = 10, .label = "a point" }),
                       { 10 * at, 20 });
         }
-        assert_true(layout_chart(&chart, &(struct error){ 0 }));
+        assert_true(layout_chart(&chart, &(struct error){}));
         assert_int_equal(panel->labels.count, 12);
         EACH (label, panel->labels) {
             assert_true(label->placed);

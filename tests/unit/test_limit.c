@@ -1,7 +1,7 @@
 #include "analysis/limit.h"
 #include "unit.h"
 
-static const double GIGA = 1e9;
+constexpr double GIGA = 1e9;
 
 static void add_row(struct result *result, int threads, enum level level, enum pattern kernel,
                     bool nontemporal, double gigabytes)
@@ -115,7 +115,7 @@ TEST(traffic_that_is_in_doubt_leaves_the_roof_unknown)
     region.traffic.low[LEVEL_DRAM] = 0;
     assert_int_equal(limit_on_machine(region).levels[LEVEL_DRAM].kind, TRAFFIC_RANGE);
     assert_null(limit_on_machine(region).bound);
-    region.traffic = (struct traffic){ 0 };
+    region.traffic = (struct traffic){};
     assert_null(limit_on_machine(region).bound);
 }
 

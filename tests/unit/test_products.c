@@ -52,22 +52,22 @@ TEST(a_brand_string_matches_exactly_or_not_at_all)
         { "AMD Ryzen Threadripper PRO 7995WX 96-Cores", "AMD Ryzen Threadripper PRO 7995WX" },
         { "11th Gen Intel(R) Core(TM) i7-1165G7 @ 2.80GHz", "Intel Core i7-1165G7" },
         { "Intel(R) Xeon(R) CPU Max 9480", "Intel Xeon CPU Max 9480" },
-        { "Intel(R) Xeon(R) Platinum 8480C", NULL },
-        { "Intel(R) Xeon(R) CPU @ 2.20GHz", NULL },
-        { "AMD EPYC", NULL },
-        { "EPYC 9755", NULL },
-        { "", NULL },
+        { "Intel(R) Xeon(R) Platinum 8480C", nullptr },
+        { "Intel(R) Xeon(R) CPU @ 2.20GHz", nullptr },
+        { "AMD EPYC", nullptr },
+        { "EPYC 9755", nullptr },
+        { "", nullptr },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(brands); i++) {
-        struct product product = { 0 };
-        assert_int_equal(products_identify(brands[i][0], &product), brands[i][1] != NULL);
+        struct product product = {};
+        assert_int_equal(products_identify(brands[i][0], &product), brands[i][1] != nullptr);
         assert_true(text_equal(product.name, brands[i][1]));
     }
 }
 
 TEST(a_name_that_fits_two_products_lists_both)
 {
-    static const char *const names[] = { "AMD Ryzen 7 7700", "Intel Core i7-7700", NULL };
+    static const char *const names[] = { "AMD Ryzen 7 7700", "Intel Core i7-7700", nullptr };
     struct error err;
     size_t index;
 
@@ -82,9 +82,9 @@ TEST(random_text_is_found_or_refused_with_a_message)
     static const char alphabet[] = "0123456789 -+()RxXcC@\xc3\xff";
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int i = 0; i < 100; i++) {
-        char text[80] = { 0 };
-        struct error err = { 0 };
-        struct product product = { 0 };
+        char text[80] = {};
+        struct error err = {};
+        struct product product = {};
         for (int at = g_rand_int_range(random, 0, i % 2 ? 8 : 79); at >= 0; at--)
             text[at] = alphabet[g_rand_int_range(random, 0, sizeof alphabet - 1)];
         assert_true(products_find(text, &product, &err) ? product.cores.value > 0

@@ -3,10 +3,11 @@
 #include "unit.h"
 
 enum { MOST_THREADS = 256, SAMPLES = 8 };
-static const double SAMPLE_SECONDS = 100e-6, CLOCK_HZ = 3e9;
+constexpr double SAMPLE_SECONDS = 100e-6;
+constexpr double CLOCK_HZ = 3e9;
 
-static const struct workload compute = { .compute = &(struct compute_kernel){ 0 } };
-static const struct workload dram = { .memory = &(struct memory_kernel){ 0 }, .level = LEVEL_DRAM };
+static const struct workload compute = { .compute = &(struct compute_kernel){} };
+static const struct workload dram = { .memory = &(struct memory_kernel){}, .level = LEVEL_DRAM };
 
 static struct trace traces[MOST_THREADS];
 static struct reading readings[MOST_THREADS];

@@ -3,7 +3,7 @@
 #include "machine/detect.h"
 #include "machines.h"
 
-static const double CLOCK_HZ = 3e9;
+constexpr double CLOCK_HZ = 3e9;
 static const struct compute_kernel fused = { .op = OP_FMA, .precision = FP64, .vector_bits = 256 };
 static const struct workload compute = { .compute = &fused };
 
@@ -150,9 +150,9 @@ TEST(samples_must_be_alike)
 
 TEST(a_cores_own_cache_must_scale_with_the_cores)
 {
-    AUTO_RESULT result = { 0 };
+    AUTO_RESULT result = {};
     BENCH(bench, 2);
-    struct workload workload = { .memory = &(struct memory_kernel){ 0 } };
+    struct workload workload = { .memory = &(struct memory_kernel){} };
 
     for (workload.level = LEVEL_L2; workload.level <= LEVEL_L3; workload.level++) {
         *LIST_ADD(result.memory) = (struct memory_row){ .level = workload.level,
@@ -161,7 +161,7 @@ TEST(a_cores_own_cache_must_scale_with_the_cores)
         for (int per_cycle = 40; per_cycle <= 58; per_cycle += 18)
             assert_int_equal(
                 judge_row(&bench.team, &workload, &(struct figure){ .per_cycle = per_cycle },
-                          &(struct evidence){ 0 }, &result)
+                          &(struct evidence){}, &result)
                     .reason,
                 workload.level == LEVEL_L2 && per_cycle == 40 ? REASON_CACHE_SCALING : REASON_NONE);
     }

@@ -7,7 +7,7 @@ static struct clock_row analysed(unsigned seed, double from, double until, doubl
                                  double noise)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    struct clock_row row = { 0 };
+    struct clock_row row = {};
     for (int i = 1; i <= 360; i++) {
         const double seconds = i / 4.0, fallen = CLAMP((seconds - from) / (until - from), 0, 1);
         const double dip = g_rand_int_range(random, 0, 50) == 0 ? 0.7 : 1;
@@ -52,7 +52,7 @@ TEST(noise_alone_is_no_fall)
 
 TEST(a_slow_core_is_named_among_its_own_type)
 {
-    AUTO_RESULT result = { 0 };
+    AUTO_RESULT result = {};
     static const double rates[] = { 100, 101, 85, 99, 40, 41 };
     static const char *const types[] = { "P", "E" };
     for (int cpu = 0; cpu < 6; cpu++) {

@@ -18,7 +18,7 @@ struct outcome {
 static struct outcome take_rounds(bool virtual_machine, bool waits)
 {
     struct topology topology = made_topology(1, 1);
-    struct outcome outcome = { 0 };
+    struct outcome outcome = {};
     struct error err;
 
     topology.cpus.items->number = sched_getcpu();

@@ -11,8 +11,8 @@ static const char DOCUMENT[] = "{\"format\": 1, \"later\": [], \"compute\": [{\"
 
 TEST(a_result_survives_saving_and_loading)
 {
-    AUTO_RESULT first = { 0 };
-    AUTO_RESULT second = { 0 };
+    AUTO_RESULT first = {};
+    AUTO_RESULT second = {};
     struct error err;
 
     assert_true(load_text(DOCUMENT, &first, &err));
@@ -40,8 +40,8 @@ TEST(a_damaged_result_loads_or_is_refused_with_a_cause)
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (int trial = 0; trial < 3000; trial++) {
         g_autofree char *text = g_strdup(DOCUMENT);
-        AUTO_RESULT result = { 0 };
-        struct error err = { 0 };
+        AUTO_RESULT result = {};
+        struct error err = {};
         text[g_rand_int_range(random, 0, sizeof DOCUMENT - 1)] =
             "0-9\"[{x,"[g_rand_int_range(random, 0, 9)];
         if (!load_text(text, &result, &err))
@@ -55,8 +55,8 @@ TEST(a_damaged_result_loads_or_is_refused_with_a_cause)
 TEST(a_file_that_appeared_meanwhile_is_not_replaced)
 {
     TREE(root);
-    g_autofree char *path = g_build_filename(root, "result.json", NULL);
-    g_autofree char *text = NULL;
+    g_autofree char *path = g_build_filename(root, "result.json", nullptr);
+    g_autofree char *text = nullptr;
     struct error err;
 
     tree_put(root, "result.json", "theirs");
@@ -68,12 +68,12 @@ TEST(a_file_that_appeared_meanwhile_is_not_replaced)
 TEST(two_runs_never_share_a_folder)
 {
     TREE(root);
-    g_autofree char *path = g_build_filename(root, "a", "b", NULL);
+    g_autofree char *path = g_build_filename(root, "a", "b", nullptr);
     struct folder first, second;
     struct error err;
 
-    assert_true(folder_open(path, &(text_list){ 0 }, true, &first, &err));
-    assert_true(folder_open(path, &(text_list){ 0 }, true, &second, &err));
+    assert_true(folder_open(path, &(text_list){}, true, &first, &err));
+    assert_true(folder_open(path, &(text_list){}, true, &second, &err));
     assert_true(g_str_has_suffix(second.path, "/a/b-2"));
     folder_close(&second);
     folder_close(&first);

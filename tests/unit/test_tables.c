@@ -8,8 +8,8 @@ TEST(any_separator_line_end_and_decimal_mark_give_the_same_points)
     for (int trial = 0; trial < 300; trial++) {
         const char separator = ",;\t|"[trial % 4], mark = separator != ',' && trial % 3 ? ',' : '.';
         const char *end = (const char *const[]){ "\n", "\r\n", "\r" }[trial / 4 % 3];
-        g_autoptr(GString) text = g_string_new(NULL);
-        AUTO_RESULT result = { 0 };
+        g_autoptr(GString) text = g_string_new(nullptr);
+        AUTO_RESULT result = {};
         int hundredths[5];
         struct error err;
 
@@ -35,8 +35,8 @@ TEST(any_separator_line_end_and_decimal_mark_give_the_same_points)
 /* Their sum, or -1 with the message. */
 static int total(const char *text, struct error *err)
 {
-    AUTO_LENGTHS lengths = { 0 };
-    int sum = lengths_parse(text, NULL, &lengths, err) ? 0 : -1;
+    AUTO_LENGTHS lengths = {};
+    int sum = lengths_parse(text, nullptr, &lengths, err) ? 0 : -1;
     EACH (length, lengths.tokens)
         sum += sum >= 0 ? *length : 0;
     return sum;

@@ -1,7 +1,8 @@
 #include "profile/timeline.h"
 #include "unit.h"
 
-static const double TICK = 0.004, START = 1e6;
+constexpr double TICK = 0.004;
+constexpr double START = 1e6;
 
 TEST(threads_that_queue_for_two_cpus_take_half_of_their_cpu_time)
 {
@@ -18,7 +19,7 @@ TEST(loops_that_run_side_by_side_share_the_time_of_a_long_run)
 {
     enum { THREADS = 64, LOOPS = 4, TICKS = 30000 };
     g_autofree struct timeline *timeline = g_new0(struct timeline, 1);
-    double seconds[LOOPS] = { 0 };
+    double seconds[LOOPS] = {};
 
     for (int tick = 1; tick <= TICKS; tick++)
         for (int thread = 0; thread < THREADS; thread++)

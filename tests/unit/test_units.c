@@ -63,8 +63,8 @@ TEST(random_text_gives_a_finite_number_or_a_message)
     static const char alphabet[] = "0123456789.,.,eE+- 'x\xc2\xa0\xff";
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int i = 0; i < 20000; i++) {
-        char text[10] = { 0 };
-        struct error err = { 0 };
+        char text[10] = {};
+        struct error err = {};
         double value;
         for (int at = g_rand_int_range(random, 0, 9); at >= 0; at--)
             text[at] = alphabet[g_rand_int_range(random, 0, sizeof alphabet - 1)];

@@ -50,7 +50,7 @@ static void judge(const struct scene *scene, struct result *result)
 
 static enum verdict verdict_of(struct scene scene)
 {
-    AUTO_RESULT result = { 0 };
+    AUTO_RESULT result = {};
     judge(&scene, &result);
     return result.claim.verdict;
 }
@@ -97,11 +97,11 @@ TEST(a_disturbed_run_has_a_verdict_if_the_pass_mark_is_outside_its_interval)
 TEST(a_pin_rate_is_met_at_a_fraction_and_a_measured_figure_in_full)
 {
     for (enum claim_kind kind = CLAIM_PIN; kind <= CLAIM_MEASURED; kind++) {
-        AUTO_RESULT result = { 0 };
+        AUTO_RESULT result = {};
         verdict_on_bandwidth(
             &result, &(struct claim_request){ .value = 83.2e9, .kind = kind, .tolerance = 0.02 },
             &(struct memory_row){ .bytes_per_second = 62e9 },
-            &(struct interval){ 62e9, 62e9, NULL }, 90);
+            &(struct interval){ 62e9, 62e9, nullptr }, 90);
         assert_int_equal(result.claim.verdict, kind == CLAIM_PIN ? VERDICT_MET : VERDICT_NOT_MET);
     }
 }

@@ -4,7 +4,8 @@
 #include "machines.h"
 
 enum { BINS = 12 };
-static const double CLOCK_HZ = 3e9, FULL_RATE = 2 * 16 * 3e9;
+constexpr double CLOCK_HZ = 3e9;
+constexpr double FULL_RATE = 2 * 16 * 3e9;
 
 struct scene {
     bool is_memory;

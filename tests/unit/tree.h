@@ -10,16 +10,14 @@
 
 static inline void tree_put(const char *root, const char *name, const char *text)
 {
-    g_autofree char *path = g_build_filename(root, name, NULL);
+    g_autofree char *path = g_build_filename(root, name, nullptr);
     g_autofree char *folder = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, nullptr));
 }
 
-static inline int tree_remove_one(const char *path, const struct stat *status, int type,
-                                  struct FTW *walk)
+static inline int tree_remove_one(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)type, (void)walk;
     return remove(path);
 }
 
@@ -29,6 +27,7 @@ static inline void tree_remove(char **root)
     g_free(*root);
 }
 
-#define TREE(name) __attribute__((cleanup(tree_remove))) char *name = g_dir_make_tmp(NULL, NULL)
+#define TREE(name) \
+    __attribute__((cleanup(tree_remove))) char *name = g_dir_make_tmp(nullptr, nullptr)
 
 #endif

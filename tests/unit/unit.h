@@ -11,13 +11,13 @@
 #include <math.h>
 #include <string.h>
 
-#define TEST(name) static void name(void **state __attribute__((unused)))
+#define TEST(name) static void name(void **)
 
-#define RUN_TESTS(...)                                     \
-    int main(void)                                         \
-    {                                                      \
-        const struct CMUnitTest tests[] = { __VA_ARGS__ }; \
-        return cmocka_run_group_tests(tests, NULL, NULL);  \
+#define RUN_TESTS(...)                                          \
+    int main(void)                                              \
+    {                                                           \
+        const struct CMUnitTest tests[] = { __VA_ARGS__ };      \
+        return cmocka_run_group_tests(tests, nullptr, nullptr); \
     }
 #define CASE(name) cmocka_unit_test(name)
 

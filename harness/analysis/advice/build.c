@@ -35,9 +35,9 @@ bool build_has_wide_vectors(const struct loop_finding *finding)
 
 const char *build_missing_flags(const struct loop_finding *finding)
 {
-    const char *missing = NULL;
+    const char *missing = nullptr;
     if (!finding->region->evidence.flags)
-        return NULL;
+        return nullptr;
     if (!build_has_flag(finding, "-O3") && !build_has_flag(finding, "-Ofast"))
         missing = "-O3";
     if (!build_has_wide_vectors(finding) && needs_best_bits(&finding->result->costs) > 128)

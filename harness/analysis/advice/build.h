@@ -17,7 +17,7 @@ bool build_may_reorder(const struct loop_finding *finding);
 
 bool build_has_wide_vectors(const struct loop_finding *finding);
 
-/* The options that vectorising needs and that the build lacks; NULL if there are none, or if the
+/* The options that vectorising needs and that the build lacks; nullptr if there are none, or if the
  * build's options are not known. */
 const char *build_missing_flags(const struct loop_finding *finding);
 

@@ -23,7 +23,7 @@ static const char *chain_words(const struct chain *chain, const struct costs *co
               chain->integer_forwarded * costs->latency[LEVEL_L1],
           "values that pass through memory" },
     };
-    const char *names = NULL;
+    const char *names = nullptr;
     double all = 0;
 
     for (size_t i = 0; i < G_N_ELEMENTS(links); i++)
@@ -188,7 +188,7 @@ struct advice_parts advice_for_scalar(const struct loop_finding *finding)
     if (finding->obstacle)
         return (struct advice_parts){ evidence, OBSTACLES[finding->obstacle] };
     const char *how =
-        build_has_flag(finding, "-fno-tree-vectorize") ? "drop -fno-tree-vectorize" : NULL;
+        build_has_flag(finding, "-fno-tree-vectorize") ? "drop -fno-tree-vectorize" : nullptr;
     if (missing)
         how = text_append(how, ", and ", text_format("build with %s", missing));
     if (sums && !build_may_reorder(finding))

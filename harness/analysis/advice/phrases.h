@@ -5,9 +5,9 @@
 #include "analysis/finding.h"
 
 /* A gain below this is lost in the noise of a measurement. */
-#define WORTHWHILE_GAIN 1.1
+constexpr double WORTHWHILE_GAIN = 1.1;
 
-/* The two parts of a piece of advice. Each is whole sentences; the fix may be NULL. */
+/* The two parts of a piece of advice. Each is whole sentences; the fix may be nullptr. */
 struct advice_parts {
     const char *evidence, *fix;
 };

@@ -5,11 +5,13 @@
 #include "model/result/describe.h"
 #include "model/result/rows.h"
 
-#define AT_LEVEL(name, array, level, how, what)                                              \
-    {                                                                                        \
-        .key = (name), .offset = offsetof(struct OWNER, array) + (level) * sizeof(double),   \
-        .size = sizeof(double), .type = FIELD_REAL, .presence = (how), .description = (what) \
-    }
+#define AT_LEVEL(name, array, level, how, what)                           \
+    { .key = (name),                                                      \
+      .offset = offsetof(struct OWNER, array) + (level) * sizeof(double), \
+      .size = sizeof(double),                                             \
+      .type = FIELD_REAL,                                                 \
+      .presence = (how),                                                  \
+      .description = (what) }
 
 /* Three keys: L2, L3 and DRAM, each followed by `suffix`. */
 #define BY_LEVEL(suffix, array, how, what)                 \

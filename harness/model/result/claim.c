@@ -2,10 +2,10 @@
 
 #include "model/result/describe.h"
 
-const char *const verdict_names[] = { "met", "not_met", "inconclusive", NULL };
-const char *const claim_kind_names[] = { "flops", "pin", "measured", "hpl", "datasheet", NULL };
+const char *const verdict_names[] = { "met", "not_met", "inconclusive", nullptr };
+const char *const claim_kind_names[] = { "flops", "pin", "measured", "hpl", "datasheet", nullptr };
 const char *const check_outcome_names[] = { "passed", "failed", "inconclusive", "not_judged",
-                                            NULL };
+                                            nullptr };
 
 #define OWNER factor
 static const struct field factor_fields[] = {

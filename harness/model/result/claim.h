@@ -5,13 +5,11 @@
 #include "model/fields.h"
 #include "model/list.h"
 
-#include <stdbool.h>
-
 enum verdict { VERDICT_MET, VERDICT_NOT_MET, VERDICT_INCONCLUSIVE };
 enum claim_kind { CLAIM_FLOPS, CLAIM_PIN, CLAIM_MEASURED, CLAIM_HPL, CLAIM_DATASHEET };
 enum check_outcome { CHECK_PASSED, CHECK_FAILED, CHECK_INCONCLUSIVE, CHECK_NOT_JUDGED };
 
-/* The names that a saved result uses. Each list ends with NULL. */
+/* The names that a saved result uses. Each list ends with nullptr. */
 extern const char *const verdict_names[], *const claim_kind_names[], *const check_outcome_names[];
 
 struct factor {

@@ -2,7 +2,7 @@
 
 #include "model/result/describe.h"
 
-const char *const figure_names[] = { "flops", "clock", "bandwidth", NULL };
+const char *const figure_names[] = { "flops", "clock", "bandwidth", nullptr };
 
 #define OWNER ratio
 const struct field ratio_fields[] = {

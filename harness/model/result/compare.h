@@ -5,11 +5,9 @@
 #include "model/fields.h"
 #include "model/list.h"
 
-#include <stdbool.h>
-
 enum figure_kind { FIGURE_FLOPS, FIGURE_CLOCK, FIGURE_BANDWIDTH, FIGURE_COUNT };
 
-/* The names that a saved result uses. Each list ends with NULL. */
+/* The names that a saved result uses. Each list ends with nullptr. */
 extern const char *const figure_names[];
 
 struct ratio {

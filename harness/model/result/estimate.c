@@ -3,7 +3,7 @@
 #include "model/result/describe.h"
 
 static const char *const efficiency_source_names[] = { "assumed", "given", "measured",
-                                                       "lower_limit", NULL };
+                                                       "lower_limit", nullptr };
 
 int estimate_tokens(const struct estimate *estimate)
 {

@@ -7,8 +7,6 @@
 #include "model/list.h"
 #include "model/result/rows.h"
 
-#include <stdbool.h>
-
 enum { GEOMETRY_LIMIT = 1 << 22, ESTIMATE_BATCH_COUNT = 4 };
 #define ESTIMATE_BATCHES 1, 8, 32, 64
 

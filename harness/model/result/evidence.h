@@ -7,8 +7,6 @@
 #include "model/list.h"
 #include "model/result/rows.h"
 
-#include <stdbool.h>
-
 /* What one resource alone would need for a loop. */
 struct need {
     const char *resource;

@@ -2,7 +2,7 @@
 
 #include "model/result/describe.h"
 
-const char *const finding_names[] = { "unknown", "no", "yes", NULL };
+const char *const finding_names[] = { "unknown", "no", "yes", nullptr };
 
 #define OWNER guest
 const struct field guest_fields[] = {

@@ -5,11 +5,9 @@
 
 #include "model/fields.h"
 
-#include <stdbool.h>
-
 enum finding { FINDING_UNKNOWN, FINDING_NO, FINDING_YES };
 
-/* The names that a saved result uses. The list ends with NULL. */
+/* The names that a saved result uses. The list ends with nullptr. */
 extern const char *const finding_names[];
 
 struct guest {

@@ -5,8 +5,6 @@
 #include "model/fields.h"
 #include "model/list.h"
 
-#include <stdbool.h>
-
 struct cache {
     int level;
     size_t size_bytes;

@@ -3,7 +3,7 @@
 #include "model/result/describe.h"
 
 const char *const clock_kind_names[] = { "given",           "boost",    "base", "all_core_boost",
-                                         "avx512_all_core", "measured", NULL };
+                                         "avx512_all_core", "measured", nullptr };
 
 #define OWNER peak_term
 static const struct field peak_term_fields[] = {

@@ -6,8 +6,6 @@
 #include "model/fields.h"
 #include "model/list.h"
 
-#include <stdbool.h>
-
 enum clock_kind {
     CLOCK_GIVEN,
     CLOCK_BOOST,
@@ -18,7 +16,7 @@ enum clock_kind {
     CLOCK_KIND_COUNT
 };
 
-/* The names that a saved result uses. Each list ends with NULL. */
+/* The names that a saved result uses. Each list ends with nullptr. */
 extern const char *const clock_kind_names[];
 
 struct peak_term {

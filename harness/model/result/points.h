@@ -5,8 +5,6 @@
 #include "model/fields.h"
 #include "model/list.h"
 
-#include <stdbool.h>
-
 struct user_point {
     const char *name, *file, *precision, *roof;
     int threads;

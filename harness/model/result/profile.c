@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-const char *const number_format_names[] = { "fp64", "fp32", "fp16", "bf16", "x87", NULL };
+const char *const number_format_names[] = { "fp64", "fp32", "fp16", "bf16", "x87", nullptr };
 
 #define OWNER flop_share
 static const struct field flop_share_fields[] = {
@@ -161,13 +161,13 @@ bool region_has_traffic(const struct region *region)
 struct region *profile_caller(const struct profile *profile, const struct region *region)
 {
     if (!region->caller.address)
-        return NULL;
+        return nullptr;
     EACH (other, profile->regions)
         if (other != region && other->is_loop &&
             text_equal(other->address, region->caller.address) &&
             text_equal(other->module, region->caller.module))
             return other;
-    return NULL;
+    return nullptr;
 }
 
 double profile_share(const struct profile *profile, const struct region *region)
@@ -178,7 +178,7 @@ double profile_share(const struct profile *profile, const struct region *region)
 
 bool profile_is_hot(const struct profile *profile, const struct region *region)
 {
-    static const double LEAST_SHARE = 0.02;
+    constexpr double LEAST_SHARE = 0.02;
     const bool has_most_samples = region->samples > profile->samples / 2;
     return region->seconds > 0 && region->samples >= FEWEST_SAMPLES * (has_most_samples ? 1 : 2) &&
            profile_share(profile, region) >= LEAST_SHARE;

@@ -7,14 +7,12 @@
 #include "model/result/evidence.h"
 #include "model/result/rows.h"
 
-#include <stdbool.h>
-
 /* A loop with fewer samples has no rate worth drawing. */
 enum { FEWEST_SAMPLES = 5 };
 
 enum number_format { FORMAT_FP64, FORMAT_FP32, FORMAT_FP16, FORMAT_BF16, FORMAT_X87 };
 
-/* The names that a saved result uses. Each list ends with NULL. */
+/* The names that a saved result uses. Each list ends with nullptr. */
 extern const char *const number_format_names[];
 
 struct flop_share {
@@ -109,7 +107,7 @@ extern const struct field profile_fields[];
 /* Whether the cache simulation gave the region a value or a range. */
 bool region_has_traffic(const struct region *region);
 
-/* The region of the loop that calls this one; NULL if none is known. */
+/* The region of the loop that calls this one; nullptr if none is known. */
 struct region *profile_caller(const struct profile *profile, const struct region *region);
 
 /* The region's share of the CPU time in which the program worked, from 0 to 1. */

@@ -2,16 +2,16 @@
 
 #include "model/result/describe.h"
 
-const char *const level_names[] = { "L1", "L2", "L3", "DRAM", NULL };
-const char *const quality_names[] = { "clean", "disturbed", NULL };
+const char *const level_names[] = { "L1", "L2", "L3", "DRAM", nullptr };
+const char *const quality_names[] = { "clean", "disturbed", nullptr };
 const char *const reason_names[] = { "none",           "cpu_quota",      "steal",
                                      "busy_sibling",   "other_programs", "shared_core",
                                      "slower_core",    "not_together",   "time_lost",
                                      "samples_differ", "unsteady",       "cache_scaling",
                                      "no_plateau",     "clock_probe",    "above_limit",
-                                     "level_order",    "other_tool",     NULL };
+                                     "level_order",    "other_tool",     nullptr };
 const char *const scope_names[] = { "threads", "core", "l3",     "numa",     "socket", "core_type",
-                                    "all",     "smt",  "remote", "per_core", NULL };
+                                    "all",     "smt",  "remote", "per_core", nullptr };
 
 #define OWNER conditions
 const struct field conditions_fields[] = {

@@ -6,8 +6,6 @@
 #include "model/fields.h"
 #include "model/list.h"
 
-#include <stdbool.h>
-
 enum level { LEVEL_L1, LEVEL_L2, LEVEL_L3, LEVEL_DRAM, LEVEL_COUNT };
 enum quality { QUALITY_CLEAN, QUALITY_DISTURBED };
 
@@ -38,7 +36,7 @@ struct mark {
     enum reason reason;
     const char *text;
 };
-#define NO_MARK ((struct mark){ REASON_NONE, NULL })
+#define NO_MARK ((struct mark){ REASON_NONE, nullptr })
 
 /* Which CPUs a row ran on. */
 enum scope {
@@ -54,7 +52,7 @@ enum scope {
     SCOPE_PER_CORE,  /* each core in turn */
 };
 
-/* The names that a saved result uses. Each list ends with NULL. */
+/* The names that a saved result uses. Each list ends with nullptr. */
 extern const char *const level_names[], *const quality_names[], *const reason_names[],
                                                                     *const scope_names[];
 

@@ -2,7 +2,7 @@
 
 #include "model/result/describe.h"
 
-const char *const series_names[] = { "none", "size", "latency", "threads", "mixed", NULL };
+const char *const series_names[] = { "none", "size", "latency", "threads", "mixed", nullptr };
 
 #define OWNER sweep_row
 const struct field sweep_fields[] = {

@@ -6,11 +6,9 @@
 #include "model/list.h"
 #include "model/result/rows.h"
 
-#include <stdbool.h>
-
 enum series { SERIES_NONE, SERIES_SIZE, SERIES_LATENCY, SERIES_THREADS, SERIES_MIXED };
 
-/* The names that a saved result uses. Each list ends with NULL. */
+/* The names that a saved result uses. Each list ends with nullptr. */
 extern const char *const series_names[];
 
 struct sweep_row {

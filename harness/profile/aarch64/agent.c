@@ -35,32 +35,16 @@ bool cpu_follows_system_call(uint64_t address)
     return address % 4096 >= 4 && ((const uint32_t *)address)[-1] == SVC_0;
 }
 
-void cpu_use_block(struct thread_block *block) { (void)block; }
+void cpu_use_block(struct thread_block *) {}
 
-struct thread_block *cpu_block(void) { return NULL; }
+struct thread_block *cpu_block(void) { return nullptr; }
 
 /* Only a copy would lead to these. */
 
-int cpu_encode_patch(enum patch_kind kind, uint64_t at, uint64_t target, uint8_t *bytes)
-{
-    (void)kind, (void)at, (void)target, (void)bytes;
-    __builtin_trap();
-}
+int cpu_encode_patch(enum patch_kind, uint64_t, uint64_t, uint8_t *) { __builtin_trap(); }
 
-void cpu_write_code(char *at, const uint8_t *bytes, int count)
-{
-    (void)at, (void)bytes, (void)count;
-    __builtin_trap();
-}
+void cpu_write_code(char *, const uint8_t *, int) { __builtin_trap(); }
 
-void cpu_apply_fixup(char *at, int64_t amount)
-{
-    (void)at, (void)amount;
-    __builtin_trap();
-}
+void cpu_apply_fixup(char *, int64_t) { __builtin_trap(); }
 
-void cpu_link_tracing(char *code)
-{
-    (void)code;
-    __builtin_trap();
-}
+void cpu_link_tracing(char *) { __builtin_trap(); }

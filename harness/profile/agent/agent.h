@@ -14,7 +14,7 @@
 #include <time.h>
 
 #define EXPORT __attribute__((visibility("default")))
-#define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
+#define PER_THREAD thread_local __attribute__((tls_model("initial-exec")))
 
 /* The function of that name which this library hides. */
 #define NEXT(name)                          \
@@ -22,7 +22,7 @@
         static void *_Atomic next;          \
         if (!next)                          \
             next = dlsym(RTLD_NEXT, #name); \
-        (__typeof__(&name))next;            \
+        (typeof(&name))next;                \
     }))
 
 /* Makes a system call with up to six arguments. A failure gives a negative error number. */
@@ -32,17 +32,17 @@
 
 /* shared.c */
 
-/* NULL if the program is not being profiled. */
+/* nullptr if the program is not being profiled. */
 extern struct channel *channel;
 extern uint32_t process_number;
 extern PER_THREAD uint32_t thread_number;
 
 void shared_attach(void);
 
-/* Maps a new thread's block. NULL if that fails. */
+/* Maps a new thread's block. nullptr if that fails. */
 struct thread_block *shared_new_block(uint32_t *number);
 
-/* Gives a record to fill in and then publish, or NULL if roofline has fallen behind. */
+/* Gives a record to fill in and then publish, or nullptr if roofline has fallen behind. */
 struct record *shared_begin_record(void);
 void shared_publish(struct record *record, enum record_kind kind, bool urgent);
 
@@ -61,7 +61,7 @@ void shared_unlock(void);
 /* Starts the agent, if it has not started yet. */
 void threads_start(void);
 
-/* The calling thread's block and its number. NULL if the thread has none of its own. */
+/* The calling thread's block and its number. nullptr if the thread has none of its own. */
 struct thread_block *threads_own_block(uint32_t *number);
 
 /* Calls `visit` for the block of every thread of this process. */
@@ -114,7 +114,8 @@ void copies_after_fork(void);
 /* Installs what roofline has ordered since the last call. */
 void copies_follow_orders(void);
 
-/* The copy whose code holds an address, or else the counting copy whose original does; or NULL. */
+/* The copy whose code holds an address, or else the counting copy whose original does; or nullptr.
+ */
 const struct installed *copies_find(uint64_t address);
 
 /* If a relay lies at the address, gives that of the instruction which it stands in for; or else the
@@ -132,8 +133,8 @@ bool copies_are_allowed(void);
 
 /* Where an interrupted thread is, if that is in a copy. */
 struct position {
-    const struct installed *in; /* NULL in a function that has no copy */
-    const struct point *point;  /* NULL outside the copy itself */
+    const struct installed *in; /* nullptr in a function that has no copy */
+    const struct point *point;  /* nullptr outside the copy itself */
     uint64_t address;           /* in the original */
     bool is_exact;
 };

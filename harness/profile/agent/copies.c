@@ -43,7 +43,7 @@ const struct installed *copies_find(uint64_t address)
     for (size_t i = installed_count; i-- > 0;)
         if (holds(&table[i], address))
             return latest = &table[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_near(uint64_t address, struct span module)
@@ -83,7 +83,7 @@ static char *allocate_near(struct span module, uint64_t bytes)
         const uint64_t size = bytes > AREA_BYTES ? whole_pages(bytes) : AREA_BYTES,
                        start = area_count < AREA_LIMIT ? map_near(module, size) : 0;
         if (!start)
-            return NULL;
+            return nullptr;
         areas[area_count++] = (struct span){ start, start + size };
     }
     area->start += bytes;
@@ -167,7 +167,7 @@ static bool place_code(struct installed *entry)
         const uint64_t base = fixups[i].into_counting_copy ? (uint64_t)entry->counting->code : bias;
         cpu_apply_fixup(entry->code + fixups[i].offset, (int64_t)(base - (uint64_t)entry->code));
     }
-    return entry->code != NULL;
+    return entry->code != nullptr;
 }
 
 static void install_tracing(struct installed *entry)

@@ -53,7 +53,7 @@ static struct mapping find(uint64_t address)
 {
     static char block[4096], line[PATH_MAX + 128];
     const long descriptor = SYSTEM_CALL(openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC);
-    struct mapping found = { { address, address + 1 }, 0, NULL };
+    struct mapping found = { { address, address + 1 }, 0, nullptr };
     size_t length = 0;
 
     for (long size;
@@ -108,5 +108,5 @@ bool mappings_report(uint64_t address)
         known_count++;
     }
     shared_unlock();
-    return record != NULL;
+    return record != nullptr;
 }

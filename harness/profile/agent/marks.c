@@ -12,7 +12,8 @@ enum { BUCKETS = 64 };
 /* Reading the counters takes longer with every function and thread. A marker is no longer read once
  * its thread has spent this share of its time on reading, plus a grace. Samples then tell its work.
  */
-static const double READING_SHARE = 0.02, READING_GRACE_SECONDS = 0.05;
+constexpr double READING_SHARE = 0.02;
+constexpr double READING_GRACE_SECONDS = 0.05;
 
 struct mark {
     struct mark_totals *totals;
@@ -58,8 +59,8 @@ static struct mark *add_mark(const char *name, size_t length, struct mark *next)
 {
     const int saved = errno;
     const uint64_t offset = heap_reserve(channel, sizeof(struct mark_totals));
-    struct mark *mark = offset ? malloc(sizeof *mark) : NULL;
-    struct record *record = NULL;
+    struct mark *mark = offset ? malloc(sizeof *mark) : nullptr;
+    struct record *record = nullptr;
 
     errno = saved;
     while (mark && !(record = shared_begin_record()) &&
@@ -67,7 +68,7 @@ static struct mark *add_mark(const char *name, size_t length, struct mark *next)
         continue;
     if (!record) {
         free(mark);
-        return NULL;
+        return nullptr;
     }
     *mark = (struct mark){ .totals = (struct mark_totals *)(channel->heap + offset), .next = next };
     memcpy(mark->totals->name, name, length);
@@ -81,7 +82,7 @@ static struct mark *find(const char *name)
 {
     const size_t length = strnlen(name, MARK_NAME_BYTES - 1);
     if (!self.buckets && !(self.buckets = calloc(BUCKETS, sizeof(struct mark *))))
-        return NULL;
+        return nullptr;
     struct mark **bucket =
         &self.buckets[(length ? length * 7 + (unsigned char)name[length - 1] : 0) % BUCKETS];
     for (struct mark *mark = *bucket; mark; mark = mark->next)
@@ -89,7 +90,7 @@ static struct mark *find(const char *name)
             return mark;
 
     struct mark *mark = add_mark(name, length, *bucket);
-    return mark ? *bucket = mark : NULL;
+    return mark ? *bucket = mark : nullptr;
 }
 
 static void add_block(const struct thread_block *block, void *context)
@@ -110,10 +111,10 @@ static void add_difference(struct work *total, struct work from, struct work to)
 /* A region that the main thread marks may hold the other threads' work too. */
 static void read_counters(struct mark *mark, bool at_end)
 {
-    const struct thread_block *block = threads_own_block(NULL);
+    const struct thread_block *block = threads_own_block(nullptr);
     const double start = seconds_now();
     struct mark_totals *totals = mark->totals;
-    struct work own = { 0 }, process = { 0 };
+    struct work own = {}, process = {};
 
     if (block)
         add_block(block, &own);
@@ -145,9 +146,9 @@ static void begin(struct mark *mark)
     struct mark_totals *totals = mark->totals;
     uint32_t *open = totals->is_main_thread ? open_in_main_thread : self.open;
 
-    mark->slot = NULL;
+    mark->slot = nullptr;
     for (int i = 0; !mark->slot && i < OPEN_MARK_LIMIT; i++)
-        mark->slot = open[i] ? NULL : &open[i];
+        mark->slot = open[i] ? nullptr : &open[i];
     if (mark->slot)
         __atomic_store_n(mark->slot, (uint32_t)((char *)totals - channel->heap), __ATOMIC_RELAXED);
     totals->was_left_out |= !mark->slot;
@@ -197,7 +198,7 @@ EXPORT void roofline_agent_mark(int step, const char *name, double flops, double
 {
     is_in_agent = true;
     threads_start();
-    struct mark *mark = channel && name ? find(name) : NULL;
+    struct mark *mark = channel && name ? find(name) : nullptr;
     if (mark)
         take_step(mark, step, flops, bytes);
     is_in_agent = false;

@@ -39,7 +39,7 @@ void sampling_begin_thread(uint64_t routine)
                               .sigev_value.sival_ptr = (void *)&timer_label,
                               ._sigev_un._tid = (pid_t)SYSTEM_CALL(gettid) };
     const struct itimerspec always = { { .tv_nsec = 10000 }, { .tv_nsec = 10000 } };
-    struct timespec tick = { 0 };
+    struct timespec tick = {};
 
     SYSTEM_CALL(clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
     tick_ns = (uint64_t)tick.tv_nsec;
@@ -49,7 +49,7 @@ void sampling_begin_thread(uint64_t routine)
     self.was_sampled = false;
     self.has_timer = SYSTEM_CALL(timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &self.timer) == 0;
     if (self.has_timer)
-        SYSTEM_CALL(timer_settime, self.timer, 0, &always, NULL);
+        SYSTEM_CALL(timer_settime, self.timer, 0, &always, 0);
 }
 
 /* Divides the time since the last sample into running, waiting for a CPU, and sleeping. */
@@ -118,7 +118,7 @@ static bool is_new(uint64_t address)
 
 static uint32_t call_under_way(const ucontext_t *context)
 {
-    const struct thread_block *block = threads_own_block(NULL);
+    const struct thread_block *block = threads_own_block(nullptr);
     return block && *cpu_stack_pointer(context) < block->call_stack_pointer ? block->call : 0;
 }
 
@@ -133,7 +133,7 @@ static uint32_t flags_at(const struct position *position)
 
 static void record_sample(uint64_t address, uint32_t flags, const ucontext_t *context)
 {
-    struct record *record = mappings_report(address) ? shared_begin_record() : NULL;
+    struct record *record = mappings_report(address) ? shared_begin_record() : nullptr;
     if (!record) /* Its time goes to the next. */
         return;
     struct sample_record *sample = &record->sample;
@@ -154,7 +154,7 @@ bool sampling_take(const siginfo_t *info, ucontext_t *context)
 {
     if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &timer_label)
         return false;
-    struct thread_block *block = threads_own_block(NULL);
+    struct thread_block *block = threads_own_block(nullptr);
     if (block && copies_are_allowed() && cpu_block() != block)
         copies_give_up();
 

@@ -31,12 +31,12 @@ static void *map(size_t bytes, uint64_t offset)
     const long descriptor =
         channel_is_there() ? SYSTEM_CALL(openat, AT_FDCWD, channel_path, O_RDWR | O_CLOEXEC) : -1;
     if (descriptor < 0)
-        return NULL;
-    const long mapping = SYSTEM_CALL(mmap, NULL, bytes, PROT_READ | PROT_WRITE,
+        return nullptr;
+    const long mapping = SYSTEM_CALL(mmap, 0, bytes, PROT_READ | PROT_WRITE,
                                      MAP_SHARED | MAP_NORESERVE, descriptor, offset);
     SYSTEM_CALL(close, descriptor);
     if (mapping < 0)
-        return NULL;
+        return nullptr;
     SYSTEM_CALL(madvise, mapping, bytes, MADV_DONTDUMP);
     return (void *)mapping;
 }
@@ -61,7 +61,7 @@ struct record *shared_begin_record(void)
     uint64_t index = channel->records_begun;
     do {
         if (index >= channel->records_read + RECORD_LIMIT)
-            return NULL;
+            return nullptr;
     } while (!atomic_compare_exchange_weak(&channel->records_begun, &index, index + 1));
 
     struct record *record = &channel->records[index % RECORD_LIMIT];
@@ -87,7 +87,7 @@ bool shared_wait(_Atomic uint32_t *word, uint32_t seen)
 
 uint64_t shared_nanoseconds(clockid_t clock)
 {
-    struct timespec time = { 0 };
+    struct timespec time = {};
     SYSTEM_CALL(clock_gettime, clock, &time);
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }

@@ -25,7 +25,7 @@ static void call_handler(int number, siginfo_t *info, void *context)
 {
     const bool in_counted_process = copies_are_allowed() && context;
     const struct position position =
-        in_counted_process ? position_of(context) : (struct position){ 0 };
+        in_counted_process ? position_of(context) : (struct position){};
 
     channel->signal_handled_ns[number] = shared_nanoseconds(CLOCK_MONOTONIC);
     if (position.is_exact)
@@ -45,7 +45,7 @@ static void on_sample_signal(int number, siginfo_t *info, void *context)
     if (is_function(programs_sample_action.sa_handler)) {
         call_handler(number, info, context);
     } else if (programs_sample_action.sa_handler == SIG_DFL) {
-        __sigaction(number, &programs_sample_action, NULL);
+        __sigaction(number, &programs_sample_action, nullptr);
         raise(number);
     }
 }
@@ -56,12 +56,12 @@ static void handle_samples(bool on_alternate_stack)
                                 .sa_flags = SA_SIGINFO | SA_RESTART |
                                             (on_alternate_stack ? SA_ONSTACK : 0) };
     sigfillset(&action.sa_mask); /* A handler that never returned would keep the lock. */
-    __sigaction(SAMPLE_SIGNAL, &action, NULL);
+    __sigaction(SAMPLE_SIGNAL, &action, nullptr);
 }
 
 void signals_start(void)
 {
-    __sigaction(SAMPLE_SIGNAL, NULL, &programs_sample_action);
+    __sigaction(SAMPLE_SIGNAL, nullptr, &programs_sample_action);
     handle_samples(true);
     sample_signal = SAMPLE_SIGNAL;
 }
@@ -69,7 +69,7 @@ void signals_start(void)
 void signals_unblock_samples(void)
 {
     const uint64_t ours = (uint64_t)1 << (sample_signal - 1);
-    SYSTEM_CALL(rt_sigprocmask, SIG_UNBLOCK, &ours, NULL, sizeof ours);
+    SYSTEM_CALL(rt_sigprocmask, SIG_UNBLOCK, &ours, 0, sizeof ours);
 }
 
 static const sigset_t *sparing_ours(int how, const sigset_t *set, sigset_t *copy)
@@ -121,7 +121,7 @@ EXPORT int sigaction(int sig, const struct sigaction *act, struct sigaction *oac
     }
     if (sig == sample_signal && act)
         programs_sample_action = wrapped;
-    else if (sig != sample_signal && NEXT(sigaction)(sig, act ? &wrapped : NULL, &old) != 0)
+    else if (sig != sample_signal && NEXT(sigaction)(sig, act ? &wrapped : nullptr, &old) != 0)
         return -1;
     old.sa_handler = unwrap(old.sa_handler, before);
     if (oact)

@@ -33,14 +33,14 @@ static struct thread *take_thread(void)
             continue;
         return &threads[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 struct thread_block *threads_own_block(uint32_t *number)
 {
     if (self && number)
         *number = self->block_number;
-    return self ? self->block : NULL;
+    return self ? self->block : nullptr;
 }
 
 void threads_each_block(void (*visit)(const struct thread_block *block, void *context),
@@ -67,12 +67,11 @@ static void begin_thread(struct thread *thread, uint64_t routine)
     sampling_begin_thread(routine);
 }
 
-static void end_thread(void *unused)
+static void end_thread(void *)
 {
     struct thread *thread = self;
-    (void)unused;
     sampling_end_thread();
-    self = NULL;
+    self = nullptr;
     thread->taken = false;
 }
 
@@ -81,7 +80,7 @@ static void begin_child(void)
     process_number = ++channel->processes;
     for (size_t i = 0; i < threads_used; i++) {
         threads[i].taken = false;
-        threads[i].block = NULL;
+        threads[i].block = nullptr;
     }
     threads_used = 0;
     shared_unlock(); /* Only the forking thread lives on. */
@@ -95,7 +94,7 @@ static void begin_child(void)
 static bool is_only_thread(void)
 {
     enum { LINKS_WITH_ONE_THREAD = 3 };
-    struct stat status = { 0 };
+    struct stat status = {};
     return SYSTEM_CALL(newfstatat, 0, "/proc/self/task", &status) == 0 &&
            status.st_nlink <= LINKS_WITH_ONE_THREAD;
 }
@@ -109,7 +108,7 @@ static void start(void)
         if (channel->counts && (cpu_block() || !is_only_thread()))
             copies_give_up();
         pthread_key_create(&ending, end_thread);
-        pthread_atfork(NULL, NULL, begin_child);
+        pthread_atfork(nullptr, nullptr, begin_child);
         signals_start();
         begin_thread(take_thread(), 0);
         copies_start();
@@ -147,7 +146,7 @@ EXPORT int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
                           void *(*start_routine)(void *), void *arg)
 {
     threads_start();
-    struct thread *thread = channel ? take_thread() : NULL;
+    struct thread *thread = channel ? take_thread() : nullptr;
     if (!thread)
         return NEXT(pthread_create)(newthread, attr, start_routine, arg);
     thread->posix_routine = start_routine;
@@ -158,11 +157,11 @@ EXPORT int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
 EXPORT int thrd_create(thrd_t *thr, thrd_start_t func, void *arg)
 {
     threads_start();
-    struct thread *thread = channel ? take_thread() : NULL;
+    struct thread *thread = channel ? take_thread() : nullptr;
     if (!thread)
         return NEXT(thrd_create)(thr, func, arg);
-    thread->posix_routine = NULL;
+    thread->posix_routine = nullptr;
     thread->c11_routine = func;
     thread->argument = arg;
-    return create(thr, NULL, thread) ? thrd_error : thrd_success;
+    return create(thr, nullptr, thread) ? thrd_error : thrd_success;
 }

@@ -15,7 +15,7 @@ enum { SETTLED_STREAK = 64 };
 struct core {
     int ids[CACHE_LEVELS];
     size_t bytes[CACHE_LEVELS];
-    struct lru *caches[CACHE_LEVELS]; /* its L3 is NULL if there is none */
+    struct lru *caches[CACHE_LEVELS]; /* its L3 is nullptr if there is none */
     uint64_t *used;                   /* by slot of L1: a bit for each byte that was accessed */
     uint16_t *fetchers;               /* by slot of L1: the site that fetched the line */
     uint64_t branch_history;
@@ -41,9 +41,9 @@ struct hierarchy *hierarchy_new(const struct topology *topology, int sharing_pro
 {
     EACH (cpu, topology->cpus)
         if (cpu->cache_bytes[LEVEL_L1] == 0 || cpu->cache_bytes[LEVEL_L2] == 0)
-            return NULL;
+            return nullptr;
     if (topology->cpus.count == 0)
-        return NULL;
+        return nullptr;
 
     struct hierarchy *hierarchy = g_new0(struct hierarchy, 1);
     hierarchy->predictor = predictor_new();

@@ -10,7 +10,7 @@
 /* One set of L3 in so many is simulated. */
 enum { L3_SAMPLING = 16 };
 
-/* NULL unless the sizes of L1 and L2 are known. Each L3 is cut to one process's share. */
+/* nullptr unless the sizes of L1 and L2 are known. Each L3 is cut to one process's share. */
 struct hierarchy *hierarchy_new(const struct topology *topology, int sharing_processes);
 void hierarchy_free(struct hierarchy *hierarchy);
 

@@ -3,7 +3,6 @@
 #ifndef PROFILE_CACHE_LRU_H
 #define PROFILE_CACHE_LRU_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -13,8 +12,8 @@ enum { LINE_BYTES = 64, MOST_WAYS = 16 };
 /* A line's number is the low 32 bits of its address over LINE_BYTES. Lines 256 GiB apart are thus
  * confused, which needs both to be in the cache at once to matter. */
 typedef uint32_t line_number;
-#define NEVER_FILLED UINT32_MAX
-#define REMOVED (UINT32_MAX - 1)
+constexpr uint32_t NEVER_FILLED = UINT32_MAX;
+constexpr uint32_t REMOVED = UINT32_MAX - 1;
 
 enum line_state {
     LINE_CLEAN,

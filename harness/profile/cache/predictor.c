@@ -43,7 +43,7 @@ bool predictor_misses(struct predictor *predictor, uint64_t *history, unsigned s
     }
     /* A new entry has seen one outcome, so the site's own bias is the better guess. */
     int8_t *bias = &predictor->by_site[site];
-    struct entry *matched = longest >= 0 ? entries[longest] : NULL;
+    struct entry *matched = longest >= 0 ? entries[longest] : nullptr;
     const bool guess = (matched && matched->useful ? matched->counter : *bias) >= 0;
     const bool matched_right = matched && (matched->counter >= 0) == taken;
 

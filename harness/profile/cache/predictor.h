@@ -3,7 +3,6 @@
 #ifndef PROFILE_CACHE_PREDICTOR_H
 #define PROFILE_CACHE_PREDICTOR_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct predictor *predictor_new(void); /* g_free releases it */

@@ -24,13 +24,14 @@ enum {
 };
 /* A segment is warm if, at each level, its unsure lines are below one of these shares: of the lines
  * that it filled, or of the bytes that it accessed. */
-static const double UNSURE_OF_FILLED = 0.03, UNSURE_OF_ACCESSED = 0.004;
+constexpr double UNSURE_OF_FILLED = 0.03;
+constexpr double UNSURE_OF_ACCESSED = 0.004;
 
 struct simulation {
     struct hierarchy *hierarchy;
     struct sharing *sharing;
     struct counts counts;
-    struct site_sums *sums[SITE_LIMIT]; /* NULL until the site has run */
+    struct site_sums *sums[SITE_LIMIT]; /* nullptr until the site has run */
     uint16_t active[SITE_LIMIT];
     unsigned windows; /* that have begun */
     size_t segment_events, window_events;
@@ -40,16 +41,16 @@ struct simulation {
     enum window_state state;
 };
 
-static const size_t COUNTS_BYTES = SITE_LIMIT * sizeof(struct site_counts);
+constexpr size_t COUNTS_BYTES = SITE_LIMIT * sizeof(struct site_counts);
 
 struct simulation *simulation_new(const struct topology *topology, const struct site *sites,
                                   int sharing_processes)
 {
     /* Mapped, so that it is aligned and only the pages of sites that run take memory. */
     void *counts =
-        mmap(NULL, COUNTS_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, COUNTS_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (counts == MAP_FAILED)
-        return NULL;
+        return nullptr;
     struct simulation *simulation = g_new0(struct simulation, 1);
     simulation->counts = (struct counts){ counts, simulation->active, .descriptions = sites };
     simulation->sharing = sharing_new();
@@ -57,7 +58,7 @@ struct simulation *simulation_new(const struct topology *topology, const struct 
     if (simulation->hierarchy)
         return simulation;
     simulation_free(simulation);
-    return NULL;
+    return nullptr;
 }
 
 void simulation_free(struct simulation *simulation)
@@ -88,7 +89,7 @@ void simulation_begin_window(struct simulation *simulation)
 /* Also gives the segment's misses of L1. */
 static enum warmth warmth_of_segment(const struct counts *counts, double *misses)
 {
-    double filled[LEVEL_COUNT] = { 0 }, unsure[LEVEL_COUNT] = { 0 }, accessed_lines = 0;
+    double filled[LEVEL_COUNT] = {}, unsure[LEVEL_COUNT] = {}, accessed_lines = 0;
     for (size_t i = 0; i < counts->active_count; i++) {
         const struct site_counts *site = &counts->sites[counts->active[i]];
         if (site->kind != SITE_BRANCH)
@@ -186,7 +187,7 @@ static struct site_tally finish(const struct simulation *simulation, unsigned si
 {
     if (hierarchy_l3_bytes(simulation->hierarchy) == 0) {
         tally.levels[LEVEL_DRAM] = tally.levels[LEVEL_L3];
-        tally.levels[LEVEL_L3] = (struct level_tally){ 0 };
+        tally.levels[LEVEL_L3] = (struct level_tally){};
     }
     if (simulation->counts.descriptions[site].kind == SITE_NONTEMPORAL_STORE)
         tally.levels[LEVEL_DRAM].written = tally.bytes / LINE_BYTES;

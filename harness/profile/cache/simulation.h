@@ -13,12 +13,12 @@ enum window_state {
     WINDOW_ENOUGH,   /* the figures have levelled off, or never will; more events do no harm */
 };
 
-/* NULL if the topology lacks the sizes of its caches. `sites` is read when an event first names a
- * site, so it may gain entries later but must not move. `sharing_processes` is the number of
+/* nullptr if the topology lacks the sizes of its caches. `sites` is read when an event first names
+ * a site, so it may gain entries later but must not move. `sharing_processes` is the number of
  * processes that share an L3 without being simulated together, or 1. */
 struct simulation *simulation_new(const struct topology *topology, const struct site *sites,
                                   int sharing_processes);
-void simulation_free(struct simulation *simulation); /* accepts NULL */
+void simulation_free(struct simulation *simulation); /* accepts nullptr */
 
 /* Empties the caches. */
 void simulation_begin_window(struct simulation *simulation);

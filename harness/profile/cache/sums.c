@@ -6,9 +6,9 @@
 
 /* Each segment that is not warm counts this much less than the next, which is closer to being warm.
  */
-static const double COLD_DECAY = 0.85;
+constexpr double COLD_DECAY = 0.85;
 /* Those segments serve only if the warm ones saw less than this share of what they did. */
-static const double TOO_LITTLE = 0.1;
+constexpr double TOO_LITTLE = 0.1;
 
 /* DRAM's lines are those of the simulated sets of L3, until tally_of() scales them. */
 struct sums {
@@ -72,8 +72,8 @@ static void add_sums(struct sums *sum, const struct sums *part, double weight)
 static struct window_sums *find_window(const struct site_sums *site, unsigned window)
 {
     struct window_sums *last =
-        site->windows.count ? &site->windows.items[site->windows.count - 1] : NULL;
-    return last && last->window == window ? last : NULL;
+        site->windows.count ? &site->windows.items[site->windows.count - 1] : nullptr;
+    return last && last->window == window ? last : nullptr;
 }
 
 void site_sums_add(struct site_sums **site, const struct site_counts *counts, unsigned window,
@@ -135,9 +135,9 @@ static struct site_tally tally_of(struct sums sums)
 
 struct site_tally site_sums_of_window(const struct site_sums *site, unsigned window)
 {
-    const struct window_sums *found = site ? find_window(site, window) : NULL;
+    const struct window_sums *found = site ? find_window(site, window) : nullptr;
     if (!found)
-        return (struct site_tally){ 0 };
+        return (struct site_tally){};
     struct sums sums = found->upper;
     sums.tally.levels[LEVEL_DRAM] = found->warm.tally.levels[LEVEL_DRAM];
     sums.sampled_reads = found->warm.sampled_reads;
@@ -153,7 +153,7 @@ static double events_of(const struct sums *sums)
 /* Many windows end before L3 is warm. They still tell how many lines L1 and L2 miss. */
 static void take_upper_levels(const struct sums *upper, struct site_tally *tally)
 {
-    struct site_tally scaled = { 0 };
+    struct site_tally scaled = {};
 
     site_tally_add_scaled(&scaled, &upper->tally, tally->accesses / upper->tally.accesses);
     for (enum level level = LEVEL_L2; level < LEVEL_DRAM; level++) {
@@ -165,7 +165,7 @@ static void take_upper_levels(const struct sums *upper, struct site_tally *tally
 /* Only a long window sees a line come back after a long time, so the longest speaks for the run. */
 static void take_reuse(const struct site_tally *longest, struct site_tally *tally)
 {
-    struct site_tally scaled = { 0 };
+    struct site_tally scaled = {};
 
     site_tally_add_scaled(&scaled, longest, tally->accesses / longest->accesses);
     tally->new_lines = scaled.new_lines;
@@ -177,9 +177,9 @@ static void take_reuse(const struct site_tally *longest, struct site_tally *tall
 
 struct site_tally site_sums_of_run(const struct site_sums *site, const double *weights)
 {
-    struct sums weighted = { 0 }, upper = { 0 }, sums = { 0 };
+    struct sums weighted = {}, upper = {}, sums = {};
     double warm_events = 0, upper_events = 0;
-    struct site_tally longest = { 0 };
+    struct site_tally longest = {};
 
     if (!site)
         return sums.tally;

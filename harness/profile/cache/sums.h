@@ -10,11 +10,11 @@ enum warmth { COLD, WARM_BUT_FOR_L3, WARM };
 
 struct site_sums;
 
-/* Adds one segment's counts. `*site` starts as NULL, and the windows must come in order. */
+/* Adds one segment's counts. `*site` starts as nullptr, and the windows must come in order. */
 void site_sums_add(struct site_sums **site, const struct site_counts *counts, unsigned window,
                    enum warmth warmth);
 
-/* These three accept NULL, for a site that never ran. */
+/* These three accept nullptr, for a site that never ran. */
 
 /* The tally of the latest window, without its cold segments. */
 struct site_tally site_sums_of_window(const struct site_sums *site, unsigned window);

@@ -29,7 +29,7 @@ struct body body_of(const struct loop_view *view)
             continue;
         for (size_t i = block->first; i < block->end; i++) {
             const struct instruction *instruction = &routine->instructions.items[i];
-            const struct site_tally *tally = view->tallies ? view->tallies[i] : NULL;
+            const struct site_tally *tally = view->tallies ? view->tallies[i] : nullptr;
             struct step *step = LIST_ADD(body.steps);
             *step = (struct step){
                 .instruction = instruction,
@@ -38,7 +38,7 @@ struct body body_of(const struct loop_view *view)
                 .loop = block->loop,
                 .executions = view->executions ? view->executions[i] : 0,
                 .samples = view->samples[i],
-                .tally = tally && tally->accesses + tally->branches > 0 ? tally : NULL,
+                .tally = tally && tally->accesses + tally->branches > 0 ? tally : nullptr,
             };
             operation_decode(step->bytes, instruction->length, instruction->address,
                              &step->operation);
@@ -62,5 +62,5 @@ const struct step *body_step_at(const struct body *body, uint64_t address)
     }
     const bool found =
         low < body->steps.count && body->steps.items[low].instruction->address == address;
-    return found ? &body->steps.items[low] : NULL;
+    return found ? &body->steps.items[low] : nullptr;
 }

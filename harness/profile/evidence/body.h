@@ -16,7 +16,7 @@ struct step {
     bool has_fixed_divisor;
     double executions;
     int samples;
-    const struct site_tally *tally; /* NULL if the simulation never saw it */
+    const struct site_tally *tally; /* nullptr if the simulation never saw it */
 };
 
 struct body {
@@ -28,7 +28,7 @@ struct body body_of(const struct loop_view *view);
 void body_free(struct body *body);
 #define AUTO_BODY __attribute__((cleanup(body_free))) struct body
 
-/* NULL if no step starts at the address. */
+/* nullptr if no step starts at the address. */
 const struct step *body_step_at(const struct body *body, uint64_t address);
 
 #endif

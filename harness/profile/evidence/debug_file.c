@@ -10,10 +10,10 @@ static const char SYSTEM_FOLDER[] = "/usr/lib/debug";
 
 struct elf_file elf_file_open(const char *path)
 {
-    struct elf_file file = { open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), NULL };
+    struct elf_file file = { open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), nullptr };
     elf_version(EV_CURRENT);
     if (file.descriptor >= 0)
-        file.elf = elf_begin(file.descriptor, ELF_C_READ_MMAP, NULL);
+        file.elf = elf_begin(file.descriptor, ELF_C_READ_MMAP, nullptr);
     if (file.descriptor >= 0 && !file.elf)
         close(file.descriptor);
     return file;
@@ -25,7 +25,7 @@ void elf_file_close(struct elf_file *file)
         return;
     elf_end(file->elf);
     close(file->descriptor);
-    file->elf = NULL;
+    file->elf = nullptr;
 }
 
 /* In hexadecimal; empty if the file has none. */
@@ -50,9 +50,9 @@ struct elf_file debug_file_open(const char *path, Elf *stripped)
         g_ptr_array_add(paths,
                         g_strdup_printf("%s/.build-id/%.2s/%s.debug", SYSTEM_FOLDER, id, id + 2));
     if (name) {
-        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-        g_ptr_array_add(paths, g_build_filename(folder, ".debug", name, NULL));
-        g_ptr_array_add(paths, g_build_filename(SYSTEM_FOLDER, folder, name, NULL));
+        g_ptr_array_add(paths, g_build_filename(folder, name, nullptr));
+        g_ptr_array_add(paths, g_build_filename(folder, ".debug", name, nullptr));
+        g_ptr_array_add(paths, g_build_filename(SYSTEM_FOLDER, folder, name, nullptr));
     }
     for (guint i = 0; i < paths->len; i++) {
         struct elf_file file = elf_file_open(paths->pdata[i]);
@@ -60,5 +60,5 @@ struct elf_file debug_file_open(const char *path, Elf *stripped)
             return file;
         elf_file_close(&file);
     }
-    return (struct elf_file){ 0 };
+    return (struct elf_file){};
 }

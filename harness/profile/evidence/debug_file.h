@@ -6,7 +6,7 @@
 
 struct elf_file {
     int descriptor;
-    Elf *elf; /* NULL if it could not be opened */
+    Elf *elf; /* nullptr if it could not be opened */
 };
 
 struct elf_file elf_file_open(const char *path);

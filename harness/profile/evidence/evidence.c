@@ -39,12 +39,12 @@ static void count_accesses(const struct step *step, struct loop_evidence *eviden
     counts->stores += stores;
 }
 
-/* The count that an operation adds to; NULL if it needs no arithmetic unit. */
+/* The count that an operation adds to; nullptr if it needs no arithmetic unit. */
 static double *counter_of(const struct operation *operation, struct loop_evidence *evidence)
 {
     switch (operation->kind) {
     case OPERATION_MOVE:
-    case OPERATION_BRANCH: return NULL;
+    case OPERATION_BRANCH: return nullptr;
     case OPERATION_CALL: return &evidence->calls;
     case OPERATION_INTEGER_DIVIDE: return &evidence->integer_divides;
     case OPERATION_STEP:
@@ -134,14 +134,14 @@ static void read_producer(const char *producer, struct loop_evidence *evidence)
         g_regex_new("^-(O.*|march=.*|mavx(2|512f)?|mfma|mprefer-vector-width=.*|fopenmp(-simd)?|"
                     "f(fast|associative|unsafe|reciprocal)-math.*|f(no-)?(tree-)?(loop-)?vectorize|"
                     "fno-math-errno|fno-inline|flto|fltrans)$",
-                    0, 0, NULL);
+                    0, 0, nullptr);
     bool has_options = false;
 
     for (char **word = words; *word; word++) {
         has_options |= **word == '-';
         if (!has_options)
             evidence->compiler = text_append(evidence->compiler, " ", text_of(*word));
-        else if (g_regex_match(bears_on_speed, *word, 0, NULL))
+        else if (g_regex_match(bears_on_speed, *word, 0, nullptr))
             evidence->flags = text_append(evidence->flags, " ", text_of(*word));
     }
     if (has_options && !(evidence->flags && strstr(evidence->flags, "-O")))
@@ -191,7 +191,7 @@ void evidence_gather(const struct loop_view *view, struct region *region)
     }
     traffic_scale(&body, used_of_vectors, region);
     if (!is_diagnosed)
-        *evidence = (struct loop_evidence){ 0 };
+        *evidence = (struct loop_evidence){};
 }
 
 void evidence_name_caller(const struct loop_view *caller, const char *function, double fraction,

@@ -58,7 +58,7 @@ struct walk {
         uint64_t pointer, address;
         struct value value;
     } recent[RECENT_LOADS];
-    /* NULL, or the latest value as it was at each of the last WINDOW steps. */
+    /* nullptr, or the latest value as it was at each of the last WINDOW steps. */
     struct value *window;
     size_t steps;
 
@@ -133,12 +133,12 @@ static struct value load(struct walk *walk, const struct step *step, struct valu
 
     /* Only the first load of a line misses, but the others wait for it too. */
     const uint64_t pointer = where.number - (uint64_t)step->operation.address.constant;
-    __typeof__(*walk->recent) *recent = &walk->recent[mix(pointer, 0) % RECENT_LOADS];
+    typeof(*walk->recent) *recent = &walk->recent[mix(pointer, 0) % RECENT_LOADS];
     const bool is_near =
         recent->pointer == pointer && llabs((int64_t)(where.number - recent->address)) < 64;
     if (is_near)
         delay_until(&value, &recent->value);
-    *recent = (__typeof__(*recent)){ pointer, where.number, value };
+    *recent = (typeof(*recent)){ pointer, where.number, value };
     return value;
 }
 
@@ -214,11 +214,11 @@ static void execute(struct walk *walk, const struct step *step)
 }
 
 /* Of two steps that may come next, the one that is further behind its share of the visits. An inner
- * loop's share is one pass. Either may be NULL. */
+ * loop's share is one pass. Either may be nullptr. */
 static const struct step *more_overdue(const struct walk *walk, const struct step *a,
                                        const struct step *b)
 {
-    const struct step *pair[] = { a, b }, *chosen = NULL;
+    const struct step *pair[] = { a, b }, *chosen = nullptr;
     double least = INFINITY;
     for (int i = 0; i < 2; i++) {
         if (!pair[i] || pair[i]->executions <= 0)
@@ -238,13 +238,14 @@ static const struct step *step_after(struct walk *walk, const struct step *step)
     const struct body *body = walk->body;
     const struct instruction *instruction = step->instruction;
     const enum flow flow = instruction->flow;
-    const struct step *next = NULL, *chosen;
+    const struct step *next = nullptr, *chosen;
 
     if (flow == FLOW_NEXT || flow == FLOW_CALL || flow == FLOW_BRANCH)
         next = body_step_at(body, instruction->address + instruction->length);
-    chosen = more_overdue(
-        walk, next,
-        flow == FLOW_JUMP || flow == FLOW_BRANCH ? body_step_at(body, instruction->target) : NULL);
+    chosen = more_overdue(walk, next,
+                          flow == FLOW_JUMP || flow == FLOW_BRANCH
+                              ? body_step_at(body, instruction->target)
+                              : nullptr);
     if (flow == FLOW_INDIRECT)
         EACH (target, *walk->jump_targets)
             chosen = more_overdue(walk, chosen, *target);
@@ -306,7 +307,7 @@ static struct chain measure_chain(struct walk *walk, const struct step *hottest,
 static step_list find_jump_targets(const struct body *body)
 {
     g_autofree bool *is_listed = g_new0(bool, body->steps.count);
-    step_list targets = { 0 };
+    step_list targets = {};
 
     EACH (address, body->view->routine->table_targets) {
         const struct step *step = body_step_at(body, *address);
@@ -320,7 +321,7 @@ static step_list find_jump_targets(const struct body *body)
 
 double flow_follow(const struct body *body, double iterations, struct loop_evidence *evidence)
 {
-    const struct step *hottest = NULL;
+    const struct step *hottest = nullptr;
     register_set used = 0;
     double steps_per_iteration = 0;
     bool has_register_chain;

@@ -15,7 +15,7 @@ typedef LIST(const struct step *) step_list;
 /* The loop's instructions that ran; or of very many, the stretch with the most samples. */
 static step_list shown_steps(const struct body *body)
 {
-    step_list steps = { 0 };
+    step_list steps = {};
     size_t best_start = 0;
     int samples = 0, most_samples = 0;
 
@@ -45,26 +45,26 @@ static int line_in(const char *file, struct places *places, uint64_t address)
     return 0;
 }
 
-/* NULL if it cannot be read, or is no longer what was compiled. */
+/* nullptr if it cannot be read, or is no longer what was compiled. */
 static char **read_lines(const struct region *region, const char *directory)
 {
     g_autofree char *path = g_path_is_absolute(region->file) || !directory
                                 ? g_strdup(region->file)
-                                : g_build_filename(directory, region->file, NULL);
-    g_autofree char *text = NULL;
+                                : g_build_filename(directory, region->file, nullptr);
+    g_autofree char *text = nullptr;
     struct stat source, module;
 
     if (stat(path, &source) != 0 || !S_ISREG(source.st_mode) ||
         source.st_size > MOST_SOURCE_BYTES ||
         (stat(region->module, &module) == 0 && source.st_mtime > module.st_mtime) ||
-        !g_file_get_contents(path, &text, NULL, NULL))
-        return NULL;
+        !g_file_get_contents(path, &text, nullptr, nullptr))
+        return nullptr;
     return g_strsplit(text, "\n", -1);
 }
 
 static const char *with_spaces_for_tabs(const char *line)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (; *line && *line != '\r'; line++) {
         if (*line == '\t')
             g_string_append_printf(text, "%*s", (int)(TAB_WIDTH - text->len % TAB_WIDTH), "");

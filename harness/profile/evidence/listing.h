@@ -5,7 +5,7 @@
 #include "profile/evidence/body.h"
 
 /* The region must have its file and line, if they are known. `directory` is where a relative file
- * starts from, or NULL. A source file that changed after the module was built is left out. */
+ * starts from, or nullptr. A source file that changed after the module was built is left out. */
 void listing_add(const struct body *body, const char *directory, struct region *region);
 
 #endif

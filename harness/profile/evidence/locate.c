@@ -28,7 +28,7 @@ struct location locate_loop(const struct loop_view *view, int loop, bool matters
 {
     const struct routine *routine = view->routine;
     uint64_t start = loop ? 0 : routine->function->span.start;
-    struct place best = { 0 };
+    struct place best = {};
     int asked = 0;
 
     EACH (block, routine->blocks) {
@@ -49,7 +49,7 @@ struct location locate_loop(const struct loop_view *view, int loop, bool matters
         best.own = loop ? best.own : MAX(best.frame_count - 1, 0);
     }
 
-    struct location location = { text_format("0x%" PRIx64, start), best.frames[best.own], NULL,
+    struct location location = { text_format("0x%" PRIx64, start), best.frames[best.own], nullptr,
                                  best.directory, best.producer };
     if (loop && best.own > 0) {
         g_autofree char *header = g_path_get_basename(best.frames[0].file);

@@ -4,15 +4,6 @@
 
 const register_set general_registers = 0;
 
-bool operation_decode(const unsigned char *bytes, size_t length, uint64_t address,
-                      struct operation *operation)
-{
-    (void)bytes, (void)length, (void)address, (void)operation;
-    return false;
-}
+bool operation_decode(const unsigned char *, size_t, uint64_t, struct operation *) { return false; }
 
-const char *operation_text(const unsigned char *bytes, size_t length, uint64_t address)
-{
-    (void)bytes, (void)length, (void)address;
-    return NULL;
-}
+const char *operation_text(const unsigned char *, size_t, uint64_t) { return nullptr; }

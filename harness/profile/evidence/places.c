@@ -28,7 +28,7 @@ struct places *places_new(const char *path)
 {
     struct places *places = g_new0(struct places, 1);
     places->path = g_strdup(path);
-    places->units_read = g_hash_table_new(NULL, NULL);
+    places->units_read = g_hash_table_new(nullptr, nullptr);
     return places;
 }
 
@@ -60,16 +60,17 @@ static struct code_range *range_holding(const range_list *ranges, uint64_t addre
     EACH (range, *ranges)
         if (range->start <= address && address < range->end)
             return range;
-    return NULL;
+    return nullptr;
 }
 
 /* clang writes no index of addresses, so each unit is asked for its ranges. */
 static void read_units(struct places *places, Elf *elf)
 {
     Dwarf_Die unit;
-    places->dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
-    for (Dwarf_CU *next = NULL; places->dwarf && dwarf_get_units(places->dwarf, next, &next, NULL,
-                                                                 NULL, &unit, NULL) == 0;)
+    places->dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, nullptr) : nullptr;
+    for (Dwarf_CU *next = nullptr;
+         places->dwarf &&
+         dwarf_get_units(places->dwarf, next, &next, nullptr, nullptr, &unit, nullptr) == 0;)
         add_ranges(&places->units, &unit);
 }
 
@@ -137,7 +138,8 @@ static void add_inlined_calls(Dwarf_Die *scope, uint64_t address, Dwarf_Files *f
             dwarf_haspc(&child, address) != 1)
             continue;
         add_inlined_calls(&child, address, files, depth + 1, place);
-        const char *file = dwarf_filesrc(files, number_of(&child, DW_AT_call_file), NULL, NULL);
+        const char *file =
+            dwarf_filesrc(files, number_of(&child, DW_AT_call_file), nullptr, nullptr);
         if (tag == DW_TAG_inlined_subroutine && file) {
             place->frame_count -= place->frame_count == MOST_FRAMES;
             place->frames[place->frame_count++] =
@@ -174,7 +176,7 @@ static int own_frame(const struct place *place, const char *compiled_file)
 
 struct place places_find(struct places *places, uint64_t address, bool matters)
 {
-    struct place place = { 0 };
+    struct place place = {};
     Dwarf_Files *files;
 
     if (own_file(places) && !places->units.count && matters && separate_file(places)) {
@@ -182,8 +184,8 @@ struct place places_find(struct places *places, uint64_t address, bool matters)
         read_units(places, places->separate.elf);
     }
     struct code_range *unit = range_holding(&places->units, address);
-    Dwarf_Line *line = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
-    const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
+    Dwarf_Line *line = unit ? dwarf_getsrc_die(&unit->die, address) : nullptr;
+    const char *file = line ? dwarf_linesrc(line, nullptr, nullptr) : nullptr;
     if (!file)
         return place;
     place.frames[0].file = text_of(file);
@@ -194,7 +196,7 @@ struct place places_find(struct places *places, uint64_t address, bool matters)
     if (g_hash_table_add(places->units_read, unit->die.addr))
         add_functions(&places->functions, &unit->die, 0);
     struct code_range *function = range_holding(&places->functions, address);
-    if (function && dwarf_getsrcfiles(&unit->die, &files, NULL) == 0)
+    if (function && dwarf_getsrcfiles(&unit->die, &files, nullptr) == 0)
         add_inlined_calls(&function->die, address, files, 0, &place);
     place.own = place.frame_count > 1 ? own_frame(&place, dwarf_diename(&unit->die)) : 0;
     return place;
@@ -203,14 +205,14 @@ struct place places_find(struct places *places, uint64_t address, bool matters)
 const char *places_symbol(struct places *places, uint64_t address)
 {
     Elf *elf = separate_file(places);
-    const char *shortest = NULL;
+    const char *shortest = nullptr;
     GElf_Shdr header;
     GElf_Sym symbol;
 
-    for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));) {
+    for (Elf_Scn *section = nullptr; elf && (section = elf_nextscn(elf, section));) {
         if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
             continue;
-        Elf_Data *data = elf_getdata(section, NULL);
+        Elf_Data *data = elf_getdata(section, nullptr);
         for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
             if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || address < symbol.st_value ||
                 address - symbol.st_value >= symbol.st_size)

@@ -3,11 +3,10 @@
 #ifndef PROFILE_EVIDENCE_PLACES_H
 #define PROFILE_EVIDENCE_PLACES_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct source_place {
-    const char *file; /* NULL if unknown */
+    const char *file; /* nullptr if unknown */
     int line;
 };
 
@@ -17,20 +16,21 @@ struct place {
     /* The code's own line, then the call that it was inlined into, and so on outwards. */
     struct source_place frames[MOST_FRAMES];
     int frame_count;
-    int own;               /* the frame that the program's author would recognise */
-    const char *directory; /* where it was compiled, which a relative file starts from; or NULL */
-    const char *producer;  /* the compiler, and its options if it recorded them; or NULL */
+    int own; /* the frame that the program's author would recognise */
+    const char
+        *directory;       /* where it was compiled, which a relative file starts from; or nullptr */
+    const char *producer; /* the compiler, and its options if it recorded them; or nullptr */
 };
 
 /* Reads nothing until it is asked. */
 struct places *places_new(const char *path);
-void places_free(struct places *places); /* accepts NULL */
+void places_free(struct places *places); /* accepts nullptr */
 
 /* Has no frames where nothing is known. A separate debug file is slow to open, and is only looked
  * for once a call says that the code `matters`. */
 struct place places_find(struct places *places, uint64_t address, bool matters);
 
-/* The symbol that the separate debug file has for the function at this address, or NULL. */
+/* The symbol that the separate debug file has for the function at this address, or nullptr. */
 const char *places_symbol(struct places *places, uint64_t address);
 
 #endif

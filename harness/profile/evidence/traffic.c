@@ -6,13 +6,15 @@
 
 /* The simulation must have seen instructions with this share of the loop's moving bytes, and this
  * many of their accesses. */
-static const double LEAST_COVERAGE = 0.8, FEWEST_ACCESSES = 500;
+constexpr double LEAST_COVERAGE = 0.8;
+constexpr double FEWEST_ACCESSES = 500;
 /* Traffic is given as a value if it can be off by no more than this share of itself, or this share
  * of the bytes that the loop accesses. Otherwise it is a range. */
-static const double NARROW_RANGE = 0.1, NARROW_OF_ACCESSED = 0.005;
+constexpr double NARROW_RANGE = 0.1;
+constexpr double NARROW_OF_ACCESSED = 0.005;
 /* A line counts as fetched again within one sweep if it comes back this many times sooner than the
  * lines of the loop's slowest stream do. Sweeping an array again and again is no waste. */
-static const double MUCH_SOONER = 8;
+constexpr double MUCH_SOONER = 8;
 
 static double bytes_of(const struct step *step)
 {
@@ -101,7 +103,7 @@ void traffic_scale(const struct body *body, double used_of_vectors, struct regio
 {
     struct loop_evidence *evidence = &region->evidence;
     double moving = 0, seen = 0, accesses = 0, slowest_return = 0;
-    struct site_tally sum = { 0 };
+    struct site_tally sum = {};
 
     scale_branches(body, evidence);
     EACH (step, body->steps) {
@@ -125,7 +127,7 @@ void traffic_scale(const struct body *body, double used_of_vectors, struct regio
     EACH (step, body->steps) {
         if (!step->is_own || !step->tally || step->tally->bytes <= 0)
             continue;
-        struct site_tally whole = { 0 };
+        struct site_tally whole = {};
         const double returns = return_time(step->tally);
         site_tally_add_scaled(&whole, step->tally,
                               bytes_of(step) / step->tally->bytes * moving / seen);

@@ -44,7 +44,7 @@ void cpu_use_block(struct thread_block *block) { SYSTEM_CALL(arch_prctl, ARCH_SE
 
 struct thread_block *cpu_block(void)
 {
-    struct thread_block *block = NULL;
+    struct thread_block *block = nullptr;
     SYSTEM_CALL(arch_prctl, ARCH_GET_GS, &block);
     return block;
 }

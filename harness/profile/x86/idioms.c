@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const char *const isa_obstacle = NULL;
+const char *const isa_obstacle = nullptr;
 
 /* Reads a possible jump table, of offsets from its start or of addresses, for as long as it
  * points at code. Reading too far only makes more entries than there are. */

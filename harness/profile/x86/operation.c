@@ -207,7 +207,7 @@ static void read_flow_and_flags(const ZydisDecodedInstruction *head, struct oper
 bool operation_decode(const unsigned char *bytes, size_t length, uint64_t address,
                       struct operation *operation)
 {
-    struct decoded decoded = { 0 };
+    struct decoded decoded = {};
     if (!decode(bytes, length, &decoded))
         return false;
     const ZydisDecodedInstruction *head = &decoded.head;
@@ -264,6 +264,6 @@ const char *operation_text(const unsigned char *bytes, size_t length, uint64_t a
     const bool ok = decode(bytes, length, &decoded) &&
                     ZYAN_SUCCESS(ZydisFormatterFormatInstruction(
                         &formatter, &decoded.head, decoded.operands,
-                        decoded.head.operand_count_visible, text, sizeof text, address, NULL));
+                        decoded.head.operand_count_visible, text, sizeof text, address, nullptr));
     return text_of(ok ? text : "(not an instruction)");
 }

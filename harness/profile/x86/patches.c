@@ -168,7 +168,7 @@ void isa_patch_live(const struct image *image, const struct routine *routine, st
 {
     struct room room = padding_of(image, routine);
     g_autofree bool *is_queued = g_new0(bool, routine->blocks.count);
-    int_list queue = { 0 };
+    int_list queue = {};
 
     ways->are_live = true;
     for (size_t b = 0; b < routine->blocks.count; b++)

@@ -57,7 +57,7 @@ static void put_restoring(struct assembler *assembler)
 /* Appends the value in %rax. It changes %rax and %rcx, but not the flags. */
 static void put_event(struct assembler *assembler, unsigned site)
 {
-    _Static_assert(CHUNK_BYTES == 1 << 16, "a chunk is full when an offset's low 16 bits are 0");
+    static_assert(CHUNK_BYTES == 1 << 16, "a chunk is full when an offset's low 16 bits are 0");
     put_in_block(assembler, true, LOAD, RCX, IN_BLOCK(next_event));
     PUT(assembler, 0x65, 0x48, 0x89, 0x01);                       /* mov gs:[rcx], rax */
     PUT(assembler, 0xb8, site & 0xff, site >> 8 & 0xff, 0, 0);    /* mov eax, site */
@@ -66,7 +66,7 @@ static void put_event(struct assembler *assembler, unsigned site)
     PUT(assembler, 0x0f, 0xb7, 0xc8);                             /* movzx ecx, ax */
     PUT(assembler, 0xe3, 2, 0xeb, 6); /* jrcxz to the call; or else jump over it */
     PUT(assembler, 0xff, 0x15);       /* call through the pointer at the copy's start */
-    put_int32(assembler, (uint32_t) - (assembler->out.code.count + sizeof(uint32_t)));
+    put_int32(assembler, (uint32_t)-(assembler->out.code.count + sizeof(uint32_t)));
     put_in_block(assembler, true, STORE, RAX, IN_BLOCK(next_event));
 }
 
