@@ -1,5 +1,5 @@
 # Only the demanglers are built.
-project('libiberty', 'c', version: '20230104', license: 'LGPL-2.1-or-later',
+project('libiberty', 'c', version: '20250315', license: 'LGPL-2.1-or-later',
         default_options: ['werror=false'])
 
 sources = []

@@ -1,4 +1,4 @@
-project('zycore', 'c', version: '1.4.1', license: 'MIT')
+project('zycore', 'c', version: '1.5.2', license: 'MIT')
 
 zycore_dep = declare_dependency(
   include_directories: include_directories('include', is_system: true),

@@ -1,4 +1,4 @@
-project('zydis', 'c', version: '4.0.0', license: 'MIT', default_options: ['werror=false'])
+project('zydis', 'c', version: '4.1.1', license: 'MIT', default_options: ['werror=false'])
 
 zycore = subproject('zycore').get_variable('zycore_dep')
 sources = []
