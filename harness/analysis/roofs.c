@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* Ceilings that differ by less than this are one and the same to the eye. */
+constexpr double DISTINCT = 1.05;
+
 bool roofs_are_the_point(const struct result *result)
 {
     return (result->compute.count || result->memory.count) && result->claim.claimed == 0 &&
@@ -64,6 +67,14 @@ const struct compute_row *roofs_compute_row(const struct roofs *roofs, enum op o
             best = row;
     }
     return best;
+}
+
+const struct compute_row *roofs_above_fma(const struct roofs *roofs)
+{
+    const struct compute_row *row = roofs_compute_row(roofs, OP_FMA_ADD, 0);
+    if (!row || !roofs->compute)
+        return row;
+    return row->flops_per_second > DISTINCT * roofs->compute->flops_per_second ? row : nullptr;
 }
 
 const struct compute_row *roofs_ceiling(const struct roofs *roofs, int vector_bits)

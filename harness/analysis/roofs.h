@@ -38,6 +38,10 @@ struct roofs roofs_of_team(const struct result *result, const struct conditions 
 /* The fastest row of that operation with at most `vector_bits` (0 for any); nullptr if none. */
 const struct compute_row *roofs_compute_row(const struct roofs *roofs, enum op op, int vector_bits);
 
+/* The FMA+add row if it is clearly above the compute roof, as on a core with separate adders;
+ * otherwise nullptr. */
+const struct compute_row *roofs_above_fma(const struct roofs *roofs);
+
 /* The FMA row, or what stands in for it, with at most `vector_bits` (0 for any). */
 const struct compute_row *roofs_ceiling(const struct roofs *roofs, int vector_bits);
 

@@ -192,6 +192,13 @@ static void judge_as_team(const struct team *team, const struct workload *worklo
         row->figure.doubt = REASON_UNSTEADY;
 }
 
+static bool has_separate_adders(const struct team *team, const struct compute_kernel *kernel)
+{
+    const struct core_type *type = team_core_type(team, 0);
+    return cores_flops_per_cycle(type, OP_FMA_ADD, kernel->precision, kernel->vector_bits) >
+           cores_flops_per_cycle(type, OP_FMA, kernel->precision, kernel->vector_bits);
+}
+
 struct row_judgement judge_rounds(const struct team *team, const struct workload *workload,
                                   const struct rounds *rounds)
 {
@@ -222,8 +229,8 @@ struct row_judgement judge_rounds(const struct team *team, const struct workload
         row.doubts_tuning = is_held_back(tuned.rate, tuned.per_cycle, row.figure.rate,
                                          row.figure.per_cycle, tolerance.figure);
         /* Nothing shows that a variant which lost was held back, except a winner far below the
-         * limit. */
-        row.doubts_tuning |= workload->compute &&
+         * limit. Without separate adders, every add takes an FMA's place and no mix comes near. */
+        row.doubts_tuning |= workload->compute && has_separate_adders(team, workload->compute) &&
                              row.figure.per_cycle < USUAL_MIXED_REACH * row.figure.limit_per_cycle;
     }
     if (!row.figure.doubt && !workload->bytes && sample_spread > tolerance.spread)

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* Ceilings that differ by less than this are one and the same to the eye. */
-constexpr double DISTINCT = 1.05;
-
 struct collection {
     const struct roofs *roofs;
     size_t machine;
@@ -52,12 +49,11 @@ static struct roof_line *add_slope(struct collection *collection, const struct m
 
 static void add_fma_beside_add(struct collection *collection)
 {
-    const struct compute_row *row = roofs_compute_row(collection->roofs, OP_FMA_ADD, 0),
-                             *roof = collection->roofs->compute;
-    if (!row || !roof)
+    const struct compute_row *row = roofs_compute_row(collection->roofs, OP_FMA_ADD, 0);
+    if (!row || !collection->roofs->compute)
         return;
     struct roof_line *line = add_ceiling(collection, row, "FMA+add", "FMA+add");
-    line->is_usual &= row->flops_per_second > DISTINCT * roof->flops_per_second;
+    line->is_usual &= row == roofs_above_fma(collection->roofs);
     line->hint = text_format(
         "The FMA+add ceiling has %s. It can exceed the peak, which counts only the FMA units.",
         row->fmas_per_add == 0   ? "separate adds running beside the FMAs"

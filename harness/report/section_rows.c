@@ -108,7 +108,7 @@ static void add_compute_table(const struct pair *pair, bool brief, struct docume
     for (int precision = 0; precision < PRECISION_COUNT; precision++) {
         const struct roofs roofs =
             roofs_of_team(pair->result, pair->teams[pair->count - 1], (enum precision)precision);
-        const struct compute_row *above = roofs_compute_row(&roofs, OP_FMA_ADD, 0);
+        const struct compute_row *above = roofs_above_fma(&roofs);
         if (above)
             add_compute_line(pair, above, document);
         for (const struct compute_row *row = roofs.compute; row;

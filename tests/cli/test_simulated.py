@@ -48,6 +48,11 @@ def test_an_undisturbed_machine_is_right_and_unmarked(simulate, seeds, topology,
         check_unmarked(simulate(topology, scenario, seed))
 
 
+@pytest.mark.parametrize("topology, has_adders", [("intel-server", False), ("small-amd", True)])
+def test_the_table_leads_with_fma_and_add_only_where_that_is_faster(simulate, topology, has_adders):
+    assert ("FMA+add" in simulate(topology).run("measure", "-o", "out").stdout) == has_adders
+
+
 @pytest.mark.parametrize("topology", ["256-threads", "512-threads"])
 def test_hundreds_of_threads_are_unmarked_and_quick(simulate, roofline, topology):
     if roofline.sanitized and topology == "512-threads":

@@ -109,6 +109,18 @@ TEST(a_steady_winner_far_below_the_limit_is_tuned_again)
     }
 }
 
+TEST(a_mix_is_not_tuned_again_on_a_core_without_separate_adders)
+{
+    BENCH(bench, 1);
+    struct error err;
+    assert_true(cores_find("haswell", &bench.topology.chip.parts[0].type, &err));
+    for (int round = 0; round < 3; round++)
+        add_round(&bench, 13);
+    bench.rounds.tuning = g_new(struct reading, 1);
+    *bench.rounds.tuning = reading_of(13, REASON_NONE);
+    assert_false(judge(&bench).doubts_tuning);
+}
+
 /* The first cores are shared in every round, and do so many flops a cycle. */
 static enum reason doubt_with_shared_cores(int cores, int shared, double per_cycle)
 {
@@ -169,6 +181,7 @@ TEST(a_cores_own_cache_must_scale_with_the_cores)
 
 RUN_TESTS(CASE(three_like_rounds_settle_a_row),
           CASE(a_steady_winner_far_below_the_limit_is_tuned_again),
+          CASE(a_mix_is_not_tuned_again_on_a_core_without_separate_adders),
           CASE(rounds_that_were_held_back_are_left_out_though_they_are_more),
           CASE(a_round_with_a_bad_clock_does_not_show_up_the_others),
           CASE(tuning_must_agree_with_the_rounds),
