@@ -149,7 +149,7 @@ INLINE size_t mix(const struct memory_args *args, size_t first, int streams, int
                 __builtin_prefetch((const char *)from + AHEAD_BYTES);
         }
         ROLLED for (int left = fmas; left > 0; left--) UNROLL for (int v = 0; v < vectors; v++)
-            value[v] = vec_opaque(vec_fma(value[v], growth, value[v]));
+            value[v] = in_place(vec_fma(value[v], growth, value[v]), v);
         UNROLL for (int v = 0; v < vectors; v++)
             vec_store(a + v / run * length + (size_t)(v % run) * VEC_LANES, value[v]);
     }

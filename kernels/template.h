@@ -48,6 +48,37 @@ INLINE vec vec_opaque(vec value)
     __asm__ volatile("" : VEC_CONSTRAINT(value));
     return value;
 }
+
+/* As vec_opaque, but in register number `chain`. With nearly as many chains as registers,
+ * compilers that are left to choose move the chains about and end up spilling one. */
+INLINE vec in_place(vec value, [[maybe_unused]] int chain)
+{
+#ifdef __ARM_FEATURE_SVE
+#define REGISTER "z"
+#elif defined __aarch64__
+#define REGISTER "v"
+#elif VEC_BITS == 256
+#define REGISTER "ymm"
+#else
+#define REGISTER "xmm"
+#endif
+#define PIN(number)                                            \
+    if (chain == (number)) {                                   \
+        register vec pinned __asm__(REGISTER #number) = value; \
+        __asm__ volatile("" : VEC_CONSTRAINT(pinned));         \
+        return pinned;                                         \
+    }
+    /* clang-format off */
+#if VEC_REGISTERS == 16 || defined __aarch64__
+    PIN(0) PIN(1) PIN(2) PIN(3) PIN(4) PIN(5) PIN(6) PIN(7) PIN(8) PIN(9) PIN(10) PIN(11) PIN(12)
+#endif
+#ifdef __aarch64__
+    PIN(13) PIN(14) PIN(15) PIN(16) PIN(17) PIN(18) PIN(19) PIN(20) PIN(21) PIN(22) PIN(23) PIN(24)
+    PIN(25) PIN(26)
+#endif
+    /* clang-format on */
+    return vec_opaque(value);
+}
 #endif
 
 #endif
