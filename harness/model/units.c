@@ -126,7 +126,8 @@ const char *units_figure(double value)
         return text_format("%.4g", value);
     if (value >= 10)
         return text_format("%.1f", value);
-    return text_format(value >= 1 ? "%.2f" : "%.3g", value);
+    /* A value that rounds up to 1 is written like 1 itself. */
+    return text_format(value >= 0.9995 ? "%.2f" : "%.3g", value);
 }
 
 const char *units_size(double bytes)

@@ -79,7 +79,14 @@ TEST(text_becomes_one_line_of_valid_utf8)
     assert_string_equal(text_cpus(&(int_list){ (int[]){ 0, 1, 2, 5, 7, 8 }, 6 }), "0-2,5,7-8");
 }
 
-RUN_TESTS(CASE(numbers_read_as_people_write_them), CASE(an_ambiguous_comma_needs_context),
+TEST(a_figure_that_rounds_up_to_one_keeps_its_digits)
+{
+    assert_string_equal(units_figure(0.9999999), "1.00");
+    assert_string_equal(units_figure(0.999), "0.999");
+}
+
+RUN_TESTS(CASE(a_figure_that_rounds_up_to_one_keeps_its_digits),
+          CASE(numbers_read_as_people_write_them), CASE(an_ambiguous_comma_needs_context),
           CASE(nonsense_is_no_number), CASE(any_printed_number_reads_back_in_either_convention),
           CASE(random_text_gives_a_finite_number_or_a_message),
           CASE(text_becomes_one_line_of_valid_utf8))
