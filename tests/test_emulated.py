@@ -49,9 +49,10 @@ def arm(root):
     base = root / "build-arm64"
     if not (base / "build/roofline").exists():
         pytest.skip("scripts/build-arm64 has not been run")
-    system = base / "tools/aarch64-conda-linux-gnu"
-    libraries = f"LD_LIBRARY_PATH={system}/lib:{base}/libraries/usr/lib/aarch64-linux-gnu"
-    return base / "build", ["qemu-aarch64", "-L", f"{system}/sysroot", "-E", libraries, "-cpu"]
+    system = base / "tools/aarch64-conda-linux-gnu/sysroot"
+    openmp, = base.glob("tools/lib/gcc/*/*/libgomp.so.1")
+    libraries = f"LD_LIBRARY_PATH={openmp.parent}:{base}/libraries/usr/lib/aarch64-linux-gnu"
+    return base / "build", ["qemu-aarch64", "-L", str(system), "-E", libraries, "-cpu"]
 
 
 def arm_tool(build, name):

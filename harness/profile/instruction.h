@@ -46,6 +46,7 @@ struct instruction {
     uint16_t flops, vector_bits;
     enum number_format format;
     bool is_fma, is_slow; /* a divide or a square root */
+    bool is_masked;       /* a mask may turn some of its lanes off */
 
     uint16_t loaded, stored; /* bytes */
     bool is_nontemporal;

@@ -17,6 +17,9 @@ constexpr double ADDITION_IN_MEMORY_SECONDS = 7 / SLOW_CLOCK_HZ;
 /* A rate is rough too if less than these shares of the loop were counted, and were timed. */
 constexpr double LEAST_COUNTED_SHARE = 0.5;
 constexpr double LEAST_TIMED_SHARE = 0.2;
+/* And it is rough if masks may have turned off more than this share of the flops that were counted.
+ * That is the accuracy promised for a loop's rate. */
+constexpr double MOST_MASKED_SHARE = 0.1;
 /* Code that is not traced may push a loop's data out of the caches unseen. */
 constexpr double MOST_UNTRACED_SHARE = 0.5;
 /* No core runs this many instructions a second. */
@@ -117,8 +120,11 @@ static int most_flops_first(const void *a, const void *b)
     return (x < y) - (x > y);
 }
 
-static void add_work(const struct loop_view *view, struct region *region)
+/* Returns the flops of the instructions that have a mask. */
+static double add_work(const struct loop_view *view, struct region *region)
 {
+    double masked_flops = 0;
+
     region->flops = region->bytes = 0;
     EACH (block, view->routine->blocks) {
         for (size_t i = block->first; block->loop == view->loop && i < block->end; i++) {
@@ -126,6 +132,7 @@ static void add_work(const struct loop_view *view, struct region *region)
             const double times = view->executions[i];
             if (times > 0 && instruction->flops)
                 add_flops(region, instruction, times * instruction->flops);
+            masked_flops += instruction->is_masked ? times * instruction->flops : 0;
             region->bytes += times * (instruction->loaded + instruction->stored);
             region->calls |= times > 0 && instruction->flow == FLOW_CALL;
         }
@@ -135,6 +142,7 @@ static void add_work(const struct loop_view *view, struct region *region)
         region->precision = number_format_names[region->flops_by.items->precision];
         region->vector_bits = region->flops_by.items->vector_bits;
     }
+    return masked_flops;
 }
 
 /* A sample of the kernel's work lands on the instruction after the system call. */
@@ -173,11 +181,16 @@ static const char *why_uncounted(const struct builder *builder, const struct uni
 }
 
 static const char *why_rough(const struct builder *builder, const struct loop_counts *counts,
-                             const struct region *region)
+                             const struct region *region, double masked_flops)
 {
     const bool timed_with_counters = builder->sources->timing == builder->sources->counting;
     const double added = counts->added_instructions / counts->instructions;
 
+    if (masked_flops > MOST_MASKED_SHARE * region->flops)
+        return text_format(
+            "it may be too high, since %.0f%% of the flops are in instructions with a mask, "
+            "and lanes that a mask turns off are counted too",
+            100 * masked_flops / region->flops);
     if (counts->counted_share < LEAST_COUNTED_SHARE)
         return text_format("only %.0f%% of its time had counters", 100 * counts->counted_share);
     if (timed_with_counters &&
@@ -302,10 +315,10 @@ static void add_loop(struct builder *builder, struct unit *unit, int loop)
         timed_region(builder, &part->times, restores ? counts->instructions / untraced : 1);
     region.uncounted = uncounted;
     if (!uncounted) {
-        add_work(&view, &region);
+        const double masked_flops = add_work(&view, &region);
         region.iterations = loop ? counts->iterations : 0;
         region.entries = counts->entries;
-        region.rough = region.samples ? why_rough(builder, counts, &region) : nullptr;
+        region.rough = region.samples ? why_rough(builder, counts, &region, masked_flops) : nullptr;
         builder->profile->flops += region.flops;
         builder->profile->bytes += region.bytes;
         part->work = (struct work){ region.flops, region.bytes };

@@ -31,7 +31,9 @@ def flops_by_function(found):
 ])
 def test_known_flops_are_counted_exactly_and_the_answer_is_unchanged(compile_, profile, compiler,
                                                                      flags):
-    program = compile_("shapes.c", *flags.split(), compiler=compiler)
+    # A loop's last, partial vector must not be a masked one, whose idle lanes would count.
+    no_masks = ["--param=vect-partial-vector-usage=0"] * (compiler == "gcc")
+    program = compile_("shapes.c", *flags.split(), *no_masks, compiler=compiler)
     native = subprocess.run([program], capture_output=True, text=True)
     found, messages = profile(program, options=["--no-traffic"])
     assert messages.count(native.stderr) == 1
@@ -41,6 +43,16 @@ def test_known_flops_are_counted_exactly_and_the_answer_is_unchanged(compile_, p
     assert found["flops"] == sum(counted.values())
     assert [r["seconds"] for r in found["regions"]] == sorted(
         (r["seconds"] for r in found["regions"]), reverse=True)
+
+
+@pytest.mark.parametrize("masked", [True, False])
+def test_a_rate_that_counts_masked_lanes_is_marked_as_rough(compile_, profile, masked):
+    if "avx512f" not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("this CPU lacks masks")
+    found, _ = profile(compile_("masked.c", "-O2", *["-DMASKED"] * masked), options=["--no-traffic"])
+    loop = found["regions"][0]
+    assert loop["flops"] == 16e8
+    assert ("100% of the flops" in loop.get("rough", "")) == masked
 
 
 def test_a_stripped_program_started_by_a_script_twice_is_summed(compile_, profile):
@@ -210,7 +222,8 @@ def test_several_profiles_share_a_chart(roofline, compile_, saved):
     for name, flag, repetitions in (("before", "-O0", 40), ("after", "-O3", 150)):
         roofline("profile", "--machine", saved, "-o", name, compile_("vector_add.c", flag),
                  repetitions)
-    roofline("plot", "before", "after/result.json", "-o", "both.gp")
+    # Here the two dots are far enough apart for an arrow, whatever their rates.
+    roofline("plot", "before", "after/result.json", "--model", "cache-aware", "-o", "both.gp")
     roofline("plot", "before", "after/result.json", "-o", "both.svg")
     assert "head filled" in Path("both.gp").read_text()
     words = " ".join(ElementTree.parse("both.svg").getroot().itertext())

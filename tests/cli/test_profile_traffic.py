@@ -45,7 +45,8 @@ def test_a_loop_that_stays_in_l2_has_no_traffic_beyond_it(hot_loop):
 def test_a_gather_instruction_fetches_a_line_for_each_element(hot_loop, flags):
     if not has_flag("avx512f" if "512" in flags else "avx2"):
         pytest.skip("this CPU lacks the instructions")
-    loop, updates = hot_loop("gather", 1 << 23, flags=("-O3", "-ffast-math", *flags.split()))
+    loop, updates = hot_loop("gather", 1 << 23,
+                             flags=("-O3", "-ffast-math", "-mgather", *flags.split()))
     assert any("gather" in line["text"] for line in loop["assembly"])
     assert loop["traffic"]["L2"] == pytest.approx(72 * updates, rel=0.05)
 

@@ -74,6 +74,7 @@ static void read_arithmetic(const struct decoded *decoded, struct instruction *o
     out->format = rule->format;
     out->is_fma = rule->is_fma;
     out->is_slow = rule->is_slow;
+    out->is_masked = decoded->head.avx.mask.reg > ZYDIS_REGISTER_K0;
 }
 
 int8_t decode_register(ZydisRegister name)
