@@ -32,9 +32,12 @@ INLINE void loop(const struct compute_args *args, enum precision precision, int 
     tiles_configure();
     TILE_LOAD(LEFT, args->in->tile_left);
     TILE_LOAD(RIGHT, args->in->tile_right);
-    EACH_SUM(LOAD_SUM)
-    ROLLED for (uint64_t left = args->steps; left > 0;
-                left--){ EACH_SUM(MULTIPLY) } EACH_SUM(STORE_SUM) tiles_release();
+    EACH_SUM(LOAD_SUM);
+    /* NOLINTBEGIN(bugprone-branch-clone): the branches differ in their assembly. */
+    ROLLED for (uint64_t left = args->steps; left > 0; left--) { EACH_SUM(MULTIPLY); }
+    /* NOLINTEND(bugprone-branch-clone) */
+    EACH_SUM(STORE_SUM);
+    tiles_release();
 }
 
 PACED_KERNEL(compute_int8, INT8)

@@ -49,7 +49,7 @@ bool encoder_open(const struct team *team, const struct geometry *model, int lay
 void encoder_close(struct encoder *encoder);
 
 /* If `windowed`, each token sees only the model's sliding window. */
-bool encoder_run_layer(struct encoder *encoder, int layer, int batch, bool windowed,
+bool encoder_run_layer(struct encoder *encoder, int index, int batch, bool windowed,
                        struct error *err);
 
 /* y = x w' + bias over the team, for `rows` rows. */

@@ -67,6 +67,12 @@ static enum reason commonest_doubt(const struct rounds *rounds, size_t thread)
     return commonest;
 }
 
+static bool shows_up(const struct reading *other, const struct reading *own, double tolerance)
+{
+    return !other->doubt &&
+           is_held_back(own->rate, own->per_cycle, other->rate, other->per_cycle, tolerance);
+}
+
 /* The readings that no other undisturbed reading, nor the one from tuning, shows up as too low. */
 static struct choice not_held_back(const struct choice *undisturbed, const struct reading *tuning,
                                    double tolerance)
@@ -75,14 +81,9 @@ static struct choice not_held_back(const struct choice *undisturbed, const struc
     choice.count = 0;
     for (size_t i = 0; i < undisturbed->count; i++) {
         const struct reading *own = undisturbed->readings[i];
-        bool held_back = false;
-        for (size_t j = 0; j <= undisturbed->count && !held_back; j++) {
-            const struct reading *other =
-                j < undisturbed->count ? undisturbed->readings[j] : tuning;
-            held_back =
-                other && !other->doubt &&
-                is_held_back(own->rate, own->per_cycle, other->rate, other->per_cycle, tolerance);
-        }
+        bool held_back = tuning && shows_up(tuning, own, tolerance);
+        for (size_t j = 0; j < undisturbed->count && !held_back; j++)
+            held_back = shows_up(undisturbed->readings[j], own, tolerance);
         if (!held_back)
             choice.readings[choice.count++] = own;
     }

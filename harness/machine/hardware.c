@@ -64,9 +64,8 @@ static bool read_xml(const char *path, GString *xml, struct error *err)
 
     if (!file)
         return BAD_INPUT(err, "cannot read %s: %s", path, g_strerror(errno));
-    for (size_t size;
-         xml->len <= LARGEST_XML_BYTES && (size = fread(block, 1, sizeof block, file)) > 0;)
-        g_string_append_len(xml, block, (gssize)size);
+    while (xml->len <= LARGEST_XML_BYTES && !feof(file) && !ferror(file))
+        g_string_append_len(xml, block, (gssize)fread(block, 1, sizeof block, file));
     const int cause = ferror(file) ? errno : 0;
     fclose(file);
     if (cause)

@@ -34,6 +34,7 @@ static const struct memory_kernel *update_kernel(const struct compute_kernel *co
         if (kernel->pattern == PATTERN_UPDATE && kernel->precision == compute->precision &&
             (kernel->features & features) == kernel->features)
             widest = kernel;
+    g_assert(widest); /* The scalar kernels run on every CPU. */
     return widest;
 }
 

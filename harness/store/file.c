@@ -18,8 +18,10 @@ static bool read_bytes(const char *path, size_t limit_bytes, GString *bytes, str
     if (!file)
         return BAD_INPUT(err, "cannot read %s: %s", path, g_strerror(errno));
     bool large = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit_bytes;
-    for (size_t size; !large && (size = fread(block, 1, sizeof block, file)) > 0;)
-        large = g_string_append_len(bytes, block, (gssize)size)->len > limit_bytes;
+    while (!large && !feof(file) && !ferror(file)) {
+        g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, file));
+        large = bytes->len > limit_bytes;
+    }
     const int cause = ferror(file) ? errno : 0;
     fclose(file);
     if (large)

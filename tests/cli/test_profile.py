@@ -49,7 +49,8 @@ def test_known_flops_are_counted_exactly_and_the_answer_is_unchanged(compile_, p
 def test_a_rate_that_counts_masked_lanes_is_marked_as_rough(compile_, profile, masked):
     if "avx512f" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this CPU lacks masks")
-    found, _ = profile(compile_("masked.c", "-O2", *["-DMASKED"] * masked), options=["--no-traffic"])
+    program = compile_("masked.c", "-O2", *["-DMASKED"] * masked)
+    found, _ = profile(program, options=["--no-traffic"])
     loop = found["regions"][0]
     assert loop["flops"] == 16e8
     assert ("100% of the flops" in loop.get("rough", "")) == masked

@@ -22,6 +22,7 @@ static void run_made_code(void)
     /* mov ecx, 0x40000000; dec ecx; jnz back; ret */
     static const unsigned char code[] = { 0xb9, 0, 0, 0, 0x40, 0xff, 0xc9, 0x75, 0xfc, 0xc3 };
     void *page =
+        /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): a JIT compiler does this. */
         mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ((void (*)(void))memcpy(page, code, sizeof code))();
 }

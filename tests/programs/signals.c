@@ -58,7 +58,9 @@ static void wait_for_signals(void)
 {
     signal(SIGINT, note);
     signal(SIGUSR1, note);
-    fclose(fopen("started", "w"));
+    FILE *started = fopen("started", "w");
+    if (started)
+        fclose(started);
     while (!handled)
         sum_up(values, COUNT);
     for (const clock_t end = clock() + CLOCKS_PER_SEC * 7 / 10; clock() < end;)

@@ -26,8 +26,9 @@ static int send_message(const char *path)
 {
     struct sockaddr_un address = { .sun_family = AF_UNIX };
     snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
-    return sendto(socket(AF_UNIX, SOCK_DGRAM, 0), "done", 4, 0, (struct sockaddr *)&address,
-                  sizeof address) != 4;
+    const int sender = socket(AF_UNIX, SOCK_DGRAM, 0);
+    return sender < 0 ||
+           sendto(sender, "done", 4, 0, (struct sockaddr *)&address, sizeof address) != 4;
 }
 
 int main(int count, char **arguments)

@@ -259,6 +259,7 @@ bool STAND_IN(arena_open)(const struct team *team, enum level deepest,
                              .huge_page_fraction = NAN };
     EACH (member, team->members)
         arena->mapping_bytes = MAX(arena->mapping_bytes, team_member_bytes(member, deepest));
+    g_assert(arena->mapping_bytes > 0);
     arena->mapping = mmap(nullptr, arena->mapping_bytes, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     g_assert(arena->mapping != MAP_FAILED);

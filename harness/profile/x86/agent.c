@@ -56,7 +56,8 @@ EXPORT long syscall(long sysno, ...)
     va_list arguments;
     va_start(arguments, sysno);
     for (int i = 0; i < 6; i++)
-        values[i] = va_arg(arguments, long);
+        /* The analyzer does not know the form that va_start takes in C23. */
+        values[i] = va_arg(arguments, long); /* NOLINT(clang-analyzer-security.VAList) */
     va_end(arguments);
     if (sysno == SYS_arch_prctl && (int)values[0] == ARCH_SET_GS)
         copies_give_up();
