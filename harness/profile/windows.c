@@ -54,6 +54,7 @@ struct chunk {
 /* A thread that has sent events in this window. */
 struct source {
     struct thread_block *block;
+    unsigned thread;                   /* the number of its block */
     struct chunk waiting[CHUNK_COUNT]; /* a ring */
     unsigned received, fed;
 };
@@ -243,7 +244,8 @@ void windows_take_chunk(struct windows *windows, const struct record *record)
         return;
     }
     if (!source)
-        (source = LIST_ADD(windows->sources))->block = block;
+        *(source = LIST_ADD(windows->sources)) =
+            (struct source){ .block = block, .thread = record->chunk.block };
     source->waiting[source->received++ % CHUNK_COUNT] =
         (struct chunk){ record->chunk.index % CHUNK_COUNT, record->chunk.cpu };
     if (windows->first_chunk == 0)
@@ -268,7 +270,8 @@ static void feed(struct windows *windows, struct source *source)
          i += EVENTS_PER_LOOK)
         if (windows->owners[event_site(events[i])])
             windows->owners[event_site(events[i])]->events_seen += EVENTS_PER_LOOK;
-    windows->state = simulation_feed(windows->simulation, (int)chunk.cpu, events, EVENTS_PER_CHUNK);
+    windows->state = simulation_feed(windows->simulation, source->thread, (int)chunk.cpu, events,
+                                     EVENTS_PER_CHUNK);
     channel_release_chunk(source->block);
 }
 

@@ -58,7 +58,7 @@ static inline uint64_t run_window(struct simulation *simulation, loop_body *body
             size_t count = 0;
             while (count < BATCH)
                 count += (size_t)body(passes[thread]++, thread, events + count);
-            state = simulation_feed(simulation, thread, events, count);
+            state = simulation_feed(simulation, (unsigned)thread, thread, events, count);
         }
     simulation_end_window(simulation);
     return passes[0];

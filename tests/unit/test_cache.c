@@ -204,6 +204,23 @@ TEST(threads_that_keep_writing_one_line_share_it)
     assert_true(tally.falsely_shared + tally.truly_shared == 0);
 }
 
+TEST(a_thread_that_moves_between_cores_shares_nothing_with_itself)
+{
+    struct simulation *simulation = simulation_of(32 * MIB, 1);
+    uint64_t events[BATCH + SITES];
+
+    simulation_begin_window(simulation);
+    for (int batch = 0; batch < 200; batch++) {
+        size_t count = 0;
+        while (count < BATCH)
+            count += (size_t)one_total(0, 0, events + count);
+        simulation_feed(simulation, 0, batch % 2, events, count);
+    }
+    simulation_end_window(simulation);
+    const struct site_tally tally = per_pass(simulation);
+    assert_true(tally.accesses > 0 && tally.falsely_shared + tally.truly_shared == 0);
+}
+
 static int branch(bool taken, uint64_t *events)
 {
     events[0] = (uint64_t)BRANCH << EVENT_VALUE_BITS | taken;
@@ -260,5 +277,6 @@ RUN_TESTS(CASE(a_store_fetches_its_line_and_writes_it_back),
           CASE(a_window_that_ends_cold_leaves_its_misses_unsure),
           CASE(a_window_that_ends_before_l3_is_warm_still_counts_for_the_levels_above),
           CASE(threads_that_keep_writing_one_line_share_it),
+          CASE(a_thread_that_moves_between_cores_shares_nothing_with_itself),
           CASE(only_branches_without_a_pattern_are_mispredicted),
           CASE(the_packed_order_agrees_with_a_plain_list))

@@ -167,12 +167,12 @@ static void end_segment(struct simulation *simulation)
                                   : WINDOW_WARMING;
 }
 
-enum window_state simulation_feed(struct simulation *simulation, int cpu, const uint64_t *events,
-                                  size_t count)
+enum window_state simulation_feed(struct simulation *simulation, unsigned thread, int cpu,
+                                  const uint64_t *events, size_t count)
 {
     const unsigned core = hierarchy_core_of(simulation->hierarchy, cpu);
     hierarchy_run(simulation->hierarchy, &simulation->counts, core, events, count);
-    sharing_watch(simulation->sharing, &simulation->counts, core, events, count);
+    sharing_watch(simulation->sharing, &simulation->counts, thread, core, events, count);
     simulation->segment_events += count;
     if (simulation->segment_events >= SEGMENT_EVENTS)
         end_segment(simulation);

@@ -25,8 +25,8 @@ void simulation_begin_window(struct simulation *simulation);
 
 /* Takes the next events of a thread that ran on `cpu`, the operating system's number. Threads take
  * turns with batches of about 4096 events. */
-enum window_state simulation_feed(struct simulation *simulation, int cpu, const uint64_t *events,
-                                  size_t count);
+enum window_state simulation_feed(struct simulation *simulation, unsigned thread, int cpu,
+                                  const uint64_t *events, size_t count);
 
 void simulation_end_window(struct simulation *simulation);
 
