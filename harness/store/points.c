@@ -36,7 +36,7 @@ static const char *const heading_patterns[COLUMNS] = {
     [BYTES] = "^(?:totalbytes|bytesmoved|(?:bytes|traffic)?(?:in)?([kmgt]i?)b(?:ytes?)?)$",
     [SECONDS] = "^(?:(?:run|wall|elapsed|execution|total)?time|elapsed)"
                 "(?:(?:in)?(?|(m|u|µ|μ|n|milli|micro|nano|)s(?:ec(?:ond)?s?)?|(min)(?:ute)?s?))?$",
-    [NAME] = "^(?:program|loop|function|benchmark|kernel)(?:name)?$",
+    [NAME] = "^(?:program|loop|function|benchmark|kernel|student)(?:name)?$",
 };
 
 struct reader {
@@ -255,7 +255,10 @@ static bool take(void *context, const struct table_row *row, bool header, struct
            FAILED_IN(err, text_format("line %zu", row->line));
 }
 
-static bool has_name_column(void *, const struct table_row *row) { return has_column(row, NAME); }
+static bool has_part_of_a_header(void *, const struct table_row *row)
+{
+    return has_column(row, NAME) || has_column(row, INTENSITY) || has_column(row, FLOPS);
+}
 
 static bool refuse_header(void *, const struct table_row *row, bool header, struct error *err)
 {
@@ -275,7 +278,8 @@ bool points_parse(const char *text, const char *file, struct result *result, str
     if (!table_read(text, &table, err))
         return false;
     if (!reader.header_cells)
-        return table_read(text, &(struct table_reader){ has_name_column, refuse_header, nullptr },
+        return table_read(text,
+                          &(struct table_reader){ has_part_of_a_header, refuse_header, nullptr },
                           err) &&
                BAD_INPUT(err, "no header was found; %s", NEEDED_COLUMNS);
     reader.is_second_pass = true;
