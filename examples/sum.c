@@ -15,6 +15,7 @@ NOINLINE void sum(void)
 {
     float partial[SUMS] = { 0 };
     for (int i = 0; i < N; i += SUMS)
+#pragma GCC unroll 64 /* Or the partial sums may be kept in memory, not in registers. */
         for (int s = 0; s < SUMS; s++)
             partial[s] += numbers[i + s];
     for (int s = 0; s < SUMS; s++)
