@@ -70,10 +70,10 @@ static struct advice_parts for_unknown(const struct loop_finding *finding)
     else if (finding->may_fault)
         seen = "It writes its memory only once, so page faults may take most of its time.";
     else if (finding->obstacle == OBSTACLE_STRIDES && unused > MUCH_UNUSED)
-        seen = text_format(
-            "%s It also takes long steps through memory, and never uses %.0f%% of the bytes that "
-            "it fetches from L2. So try interchanging or blocking the loops; the gain is unknown.",
-            seen, 100 * unused);
+        seen = text_format("%s It also takes long steps through memory, and %.0f%% of the bytes "
+                           "that it fetches from L2 are never used. So try interchanging or "
+                           "blocking the loops; the gain is unknown.",
+                           seen, 100 * unused);
     return (struct advice_parts){ seen, nullptr };
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/finding.h"
 
+#include "analysis/advice/build.h"
 #include "analysis/gain.h"
 #include "model/text.h"
 
@@ -39,6 +40,8 @@ constexpr double UNEVEN = 1.35;
  * number, a mispredicted exit can. */
 constexpr double FEW_TRIPS = 8;
 constexpr double SOME_TRIPS = 24;
+/* Below this many, a loop mostly does not repeat at all. */
+constexpr double BARELY_A_LOOP = 2;
 /* A function that returns within this many cycles is too short to work efficiently by itself. */
 constexpr double SHORT_CALL_CYCLES = 400;
 
@@ -147,7 +150,7 @@ static enum obstacle obstacle_of(const struct region *region)
         return OBSTACLE_STRIDES;
     if (!finding_chain_is_sum(&evidence->chain))
         return OBSTACLE_RECURRENCE;
-    if (evidence->branches > 1.5 * region->iterations)
+    if (evidence->branches - build_errno_checks(evidence) > 1.5 * region->iterations)
         return OBSTACLE_BRANCHES;
     return OBSTACLE_NONE;
 }
@@ -337,7 +340,9 @@ static enum loop_cause cause_in_throughput(struct loop_finding *finding)
     if (finding->resource == RESOURCE_PATH)
         return LOOP_DEPENDENCY;
     finding->resource = largest_of(&finding->needs, RESOURCE_ARITHMETIC, RESOURCE_ACCESSES);
-    if (share_of(finding, finding->resource) < LARGE_PART) {
+    /* Unless arithmetic takes most of the time, something besides fewer operations could help. */
+    if (share_of(finding, finding->resource) <
+        (finding->resource == RESOURCE_ARITHMETIC ? MOST : LARGE_PART)) {
         finding->resource = RESOURCE_ISSUE;
         return LOOP_UNKNOWN;
     }
@@ -374,6 +379,11 @@ static enum loop_cause cause_in_resource(struct loop_finding *finding)
         finding->level = costliest_level(costs, evidence->strided);
         return LOOP_WASTED_TRAFFIC;
     case RESOURCE_L2:
+        /* The lines of a loop that barely repeats arrive while the code around it runs. */
+        return evidence->inner_iterations == 0 && !evidence->skips_vector_loop &&
+                       has_short_trips(finding->region, BARELY_A_LOOP)
+                   ? LOOP_SHORT_TRIPS
+                   : cause_in_bandwidth(finding);
     case RESOURCE_L3:
     case RESOURCE_DRAM: return cause_in_bandwidth(finding);
     default: return cause_in_throughput(finding);

@@ -361,10 +361,10 @@ static void add_headline(const struct profile *profile, struct document *documen
         document_add(document, BLOCK_LEAD, "%s: %s GFLOP and %s GB in %.3g s; %s GFLOP/s", program,
                      words_giga(profile->flops, nullptr), words_giga(profile->bytes, nullptr),
                      profile->seconds, words_giga(profile->flops / profile->seconds, nullptr));
-    document_add(document, BLOCK_TEXT, "%s; %.0f%% of the CPU time was not counted%s.%s",
-                 text_count(profile->samples, "sample"), 100 * uncounted,
+    document_add(document, BLOCK_TEXT, "%s; the counts cover %.0f%% of the CPU time%s.%s",
+                 text_count(profile->samples, "sample"), 100 * (1 - uncounted),
                  profile->waiting_seconds > 0.01 * profile->cpu_seconds
-                     ? text_format(", besides %.2g s of waiting", profile->waiting_seconds)
+                     ? text_format(", apart from %.2g s of waiting", profile->waiting_seconds)
                      : "",
                  profile->disturbed
                      ? text_format(" The rates are unreliable: %s.", profile->disturbed)

@@ -151,6 +151,32 @@ TEST(only_options_that_the_build_lacks_are_suggested)
     assert_null(strstr(advice_with_flags("baseline_sse2", "-march=znver3 -O3"), "-march"));
 }
 
+TEST(square_roots_that_check_for_errors_are_told_the_option_that_allows_vectors)
+{
+    AUTO_RESULT result = saved_profile("smoothstep");
+    struct region *loop = hot_loop(&result);
+    loop->evidence.widths.items->square_roots_fp64 = loop->divide_flops = loop->iterations;
+    loop->evidence.branches += loop->iterations;
+    loop->cpu_seconds = loop->seconds = 10 * loop->iterations / result.costs.clock_hz;
+    loop->evidence.flags = "-O2";
+    assert_string_equal(diagnosed(&result)->cause, "divide");
+    assert_contains(loop->advice, "-O3 -march=native -fno-math-errno");
+    loop->evidence.flags = "-O2 -fno-math-errno";
+    assert_null(strstr(diagnosed(&result)->advice, "errno"));
+}
+
+TEST(arithmetic_that_takes_under_half_of_the_time_is_not_the_cause)
+{
+    AUTO_RESULT result = saved_profile("quadratic_map");
+    struct region *loop = hot_loop(&result);
+    assert_string_equal(diagnosed(&result)->cause, "compute");
+    loop->cpu_seconds = loop->seconds *= 2.5;
+    /* Enough other instructions for their issue to explain most of the time. */
+    loop->evidence.instructions =
+        0.8 * loop->seconds * result.costs.clock_hz / result.costs.integer_operation;
+    assert_string_equal(diagnosed(&result)->cause, "unknown");
+}
+
 TEST(gathers_are_not_told_to_vectorise)
 {
     AUTO_RESULT result = saved_profile("smoothstep");
@@ -205,5 +231,7 @@ RUN_TESTS(CASE(a_thread_that_was_never_sampled_in_the_loop_still_waits_for_it),
           CASE(one_slow_sweep_over_new_memory_may_be_page_faults_whatever_its_footprint_seems),
           CASE(the_advice_quotes_the_saved_percentage),
           CASE(only_options_that_the_build_lacks_are_suggested),
+          CASE(square_roots_that_check_for_errors_are_told_the_option_that_allows_vectors),
+          CASE(arithmetic_that_takes_under_half_of_the_time_is_not_the_cause),
           CASE(gathers_are_not_told_to_vectorise), CASE(the_loop_that_calls_exp_gets_the_advice),
           CASE(the_gain_in_the_whole_program_follows_amdahls_law))

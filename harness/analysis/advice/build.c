@@ -33,6 +33,18 @@ bool build_has_wide_vectors(const struct loop_finding *finding)
            (build_has_flag(finding, "-march=") && !build_has_flag(finding, "-march=x86-64"));
 }
 
+double build_errno_checks(const struct loop_evidence *evidence)
+{
+    double checks = 0;
+    if (!evidence->flags || !evidence->compiler || !g_str_has_prefix(evidence->compiler, "GNU C") ||
+        g_regex_match_simple("-fno-math-errno|-ffast-math|-Ofast", evidence->flags, 0, 0))
+        return 0;
+    EACH (width, evidence->widths)
+        if (width->vector_bits <= 64)
+            checks += width->square_roots_fp64 + width->square_roots_fp32;
+    return checks;
+}
+
 const char *build_missing_flags(const struct loop_finding *finding)
 {
     const char *missing = nullptr;
@@ -42,5 +54,7 @@ const char *build_missing_flags(const struct loop_finding *finding)
         missing = "-O3";
     if (!build_has_wide_vectors(finding) && needs_best_bits(&finding->result->costs) > 128)
         missing = text_append(missing, " ", "-march=native");
+    if (build_errno_checks(&finding->region->evidence) > 0)
+        missing = text_append(missing, " ", "-fno-math-errno");
     return missing;
 }

@@ -21,4 +21,8 @@ bool build_has_wide_vectors(const struct loop_finding *finding);
  * build's options are not known. */
 const char *build_missing_flags(const struct loop_finding *finding);
 
+/* The branches that only check a square root's operand, so that errno can be set. They keep a C
+ * compiler from using vectors, until -fno-math-errno removes them. */
+double build_errno_checks(const struct loop_evidence *evidence);
+
 #endif

@@ -121,9 +121,9 @@ struct advice_parts advice_for_short_trips(const struct loop_finding *finding)
         evidence->skips_vector_loop
             ? "The loop inside it is too short for its vectorised version to run"
         : evidence->inner_iterations > 0
-            ? text_format("The loops inside it run only %s times each time",
+            ? text_format("As compiled, the loops inside it average only %s iterations",
                           phrase_rounded(evidence->inner_iterations / region->iterations))
-            : text_format("It runs only %s times each time it is started",
+            : text_format("As compiled, it averages only %s iterations",
                           phrase_rounded(region->iterations / region->entries));
     return (struct advice_parts){
         text_format(finding->by_elimination

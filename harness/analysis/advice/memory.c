@@ -39,10 +39,10 @@ struct advice_parts advice_for_waste(const struct loop_finding *finding)
 
     if (is_unused)
         return (struct advice_parts){
-            text_format("%s It never uses %.0f%% of the bytes that move to and from %s.", bound,
-                        100 * evidence->unused_bytes[level] / bytes, level_names[level]),
-            "Make the inner loop walk through memory in order: interchange or block the loops, or "
-            "give each field an array of its own."
+            text_format("%s Of the bytes that move to and from %s, %.0f%% are never used.", bound,
+                        level_names[level], 100 * evidence->unused_bytes[level] / bytes),
+            "Make the inner loop use whole cache lines: interchange or block the loops, remove "
+            "padding, or give each field an array of its own."
         };
     return (struct advice_parts){
         text_format("%s %.0f%% of its traffic with %s is data that it had fetched shortly before.",
