@@ -162,6 +162,10 @@ static void consider(struct search *search, const struct label *place, double co
 {
     if (cost >= search->best.cost || !is_inside(search->panel, &place->box))
         return;
+    /* In a crowd the markers rule out most places, so they are tried first. */
+    cost += cost_of_markers(search, place);
+    if (cost >= search->best.cost)
+        return;
     EACH (label, search->panel->labels) {
         cost += label->placed ? cost_of_label(place, label) : 0;
         if (cost >= search->best.cost)
@@ -172,9 +176,6 @@ static void consider(struct search *search, const struct label *place, double co
         if (cost >= search->best.cost)
             return;
     }
-    cost += cost_of_markers(search, place);
-    if (cost >= search->best.cost)
-        return;
     search->best = *place;
     search->best.cost = cost;
     search->best.placed = true;
@@ -242,6 +243,9 @@ static void try_around(struct search *search, struct label label, struct box own
     label.source = own.centre;
     for (int ring = label.shape->kind == SHAPE_LINE; ring < (label.shape->label_optional ? 8 : 14);
          ring++) {
+        const double ring_cost = cost + 2.0 * ring;
+        if (ring_cost >= search->best.cost)
+            return;
         for (size_t i = 0; i < G_N_ELEMENTS(directions); i++) {
             const bool corner = fabs(directions[i].x * directions[i].y) == 1;
             const double gap = (corner ? 1 : 5) + 12 * ring;
@@ -262,7 +266,7 @@ static void try_around(struct search *search, struct label label, struct box own
             label.leader = box_between(label.source, label.leader_end, 3);
             /* Beside a bar, a label could be taken for the next bar's. */
             const double unclear = bar && directions[i].x != 0 ? COST_LINE : 0;
-            consider(search, &label, cost + unclear + 0.1 * (double)i + 2.0 * ring);
+            consider(search, &label, ring_cost + unclear + 0.1 * (double)i);
         }
     }
 }
