@@ -1,5 +1,5 @@
 /* Bottleneck: scalar. Moving a point cloud stays scalar because the outputs might
- * overlap the inputs or the matrix, in more ways than the compiler will test for.
+ * overlap the inputs or the matrix, in more ways than its flags let GCC test for.
  * Fix: promise that they do not. */
 #include "../common.h"
 
