@@ -29,8 +29,11 @@ def compute(report: Report, pairs: int) -> None:
     per_cycle, marked = defaultdict(list), 0
     for _ in range(10):
         result = roofline("measure", "--only", "compute")
+        # The host may put a guest's CPUs on one core. roofline says so, and the limit then differs.
+        paired = result.get("guest", {}).get("hidden_smt") == "yes"
         for row in result["compute"]:
-            if row["op"] == "fma" and row["quality"] != "clean":
+            left_out = row["quality"] != "clean" or (paired and row["threads"] > 1)
+            if row["op"] == "fma" and left_out:
                 marked += 1
             elif row["op"] == "fma":
                 per_cycle[row["isa"], row["precision"], row["threads"]].append(
