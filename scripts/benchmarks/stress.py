@@ -63,7 +63,7 @@ class Quiet:
                 self.rows[key].append(figure)
         # Even a quiet guest shares its cores with others at times, and a marked row is no standard.
         for rows in self.rows.values():
-            rows[:] = [figure for figure in rows if figure[1]["quality"] == "clean"] or rows
+            rows[:] = [figure for figure in rows if figure[1]["quality"] == "clean"]
 
     def agrees(self, key: Key, value: float, neighbours: list[Json]) -> bool:
         """Within 2%; a bandwidth, within the range of the first quiet runs or of those just before
@@ -96,9 +96,14 @@ def outcome(quiet: Quiet, done: CompletedProcess[str], neighbours: list[Json]) -
     rows = figures(result)
     clean = {key: value for key, (value, row) in rows.items() if row["quality"] == "clean"}
     wrong = [f"{key} at {value / median(usual for usual, _ in quiet.rows[key]):.0%}"
-             for key, value in clean.items() if not quiet.agrees(key, value, neighbours)]
+             for key, value in clean.items()
+             if quiet.rows[key] and not quiet.agrees(key, value, neighbours)]
+    unjudged = sum(not quiet.rows[key] for key in clean)
     if wrong:
         return f"WRONG: {', '.join(wrong)}", False
+    if unjudged:
+        return (f"{len(clean) - unjudged} right, {len(rows) - len(clean)} marked, {unjudged} with "
+                "no unmarked quiet run to compare with"), False
     if "claim" in result:
         return result["claim"]["verdict"], True
     return (f"{len(clean)} right, {len(rows) - len(clean)} marked"
