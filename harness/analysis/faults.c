@@ -1,8 +1,6 @@
 #include "analysis/faults.h"
 
 #include "analysis/roofs.h"
-
-#include "analysis/roofs.h"
 #include "judge/thresholds.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -44,8 +42,42 @@ static bool exceeds(const struct memory_row *row, double peak)
     return peak > 0 && row->bytes_per_second > MOST_OVER_MEMORY_LIMIT[row->level] * peak;
 }
 
+/* Whether CPUs that shared cores at the start later did more than shared cores can. */
+static bool pairs_came_apart(const struct result *result)
+{
+    const struct guest *guest = &result->guest;
+    if (guest->hidden_smt != FINDING_YES)
+        return false;
+    EACH (row, result->compute)
+        if (row->run.threads == guest->cpus && row->peak_flops_per_cycle > 0 &&
+            row->flops_per_cycle >
+                (1 + MOVING_CPUS_TOLERANCE) * guest->rate_together * row->peak_flops_per_cycle)
+            return true;
+    return false;
+}
+
+/* The check for another guest on a core is off while a team's own threads share cores. So once they
+ * have come apart, nothing vouches for the rows of several threads. */
+static void check_pairs(struct result *result)
+{
+    const struct mark mark = {
+        REASON_SHARED_CORE,
+        "the virtual CPUs shared cores at the start, but the host moved them during the run"
+    };
+    if (!pairs_came_apart(result))
+        return;
+    EACH (row, result->compute)
+        if (row->run.threads > 1)
+            result_mark(&row->run, mark);
+    EACH (row, result->memory)
+        if (row->run.threads > 1)
+            result_mark(&row->run, mark);
+}
+
 void faults_mark(struct result *result)
 {
+    check_pairs(result);
+
     const team_rows teams = roofs_teams(result);
     EACH (team, teams)
         check_order(result, *team);

@@ -4,7 +4,8 @@
 
 #include "model/result.h"
 
-/* Marks bandwidths above their peak, and caches no faster than the level beyond them. */
+/* Marks bandwidths above their peak, caches no faster than the level beyond them, and the rows of a
+ * guest whose CPUs stopped sharing cores during the run. */
 void faults_mark(struct result *result);
 
 /* Some firmware reports half of the memory's speed. If DRAM was measured above such a pin rate,

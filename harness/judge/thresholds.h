@@ -147,7 +147,7 @@ constexpr double PAIRED_QUORUM = 0.75;
  * from the 0.5% of readings that are wrong] */
 constexpr double CORE_TYPE_QUORUM = 0.05;
 enum { FEWEST_CORE_TYPE_READINGS = 3 };
-/* The sum of all CPUs changes as the host moves them between fast and slow cores. [promise] */
+/* The sum of all CPUs changes as the host moves them from core to core. [promise] */
 constexpr double MOVING_CPUS_TOLERANCE = 0.1;
 /* On AMD's chips a cache line passes between cores in under 50 ns within an L3, and takes over
  * 150 ns between dies. [Zen 5] */

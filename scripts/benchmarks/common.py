@@ -35,6 +35,11 @@ def best(rows: list[Json], key: str, **wanted: object) -> Json:
                key=lambda row: float(row[key]))
 
 
+def is_on_shared_cores(result: Json, row: Json) -> bool:
+    """A host may put a guest's CPUs on one core. roofline says so, and the rates are then lower."""
+    return bool(result.get("guest", {}).get("hidden_smt") == "yes" and row["threads"] > 1)
+
+
 class Report:
     """A Markdown table, printed as it grows."""
 

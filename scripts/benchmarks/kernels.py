@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from . import likwid
-from .common import ROOFLINE, Json, Report, best, output, roofline, seconds
+from .common import ROOFLINE, Json, Report, best, is_on_shared_cores, output, roofline, seconds
 
 PEER_SECONDS = 0.4  # of work in each run of likwid-bench
 
@@ -29,10 +29,8 @@ def compute(report: Report, pairs: int) -> None:
     per_cycle, marked = defaultdict(list), 0
     for _ in range(10):
         result = roofline("measure", "--only", "compute")
-        # The host may put a guest's CPUs on one core. roofline says so, and the limit then differs.
-        paired = result.get("guest", {}).get("hidden_smt") == "yes"
         for row in result["compute"]:
-            left_out = row["quality"] != "clean" or (paired and row["threads"] > 1)
+            left_out = row["quality"] != "clean" or is_on_shared_cores(result, row)
             if row["op"] == "fma" and left_out:
                 marked += 1
             elif row["op"] == "fma":

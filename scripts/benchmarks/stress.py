@@ -9,7 +9,7 @@ from statistics import median
 from subprocess import CompletedProcess
 
 from . import likwid
-from .common import ROOFLINE, Json, best, roofline
+from .common import ROOFLINE, Json, best, is_on_shared_cores, roofline
 from .disturbances import CASES, Disturbance, Unavailable
 
 Key = tuple[object, ...]
@@ -60,7 +60,8 @@ class Quiet:
             self.marked_windows += results[-1]["clock"][-1]["quality"] != "clean"
         for result in results:
             for key, figure in figures(result).items():
-                self.rows[key].append(figure)
+                if not is_on_shared_cores(result, figure[1]):
+                    self.rows[key].append(figure)
         # Even a quiet guest shares its cores with others at times, and a marked row is no standard.
         for rows in self.rows.values():
             rows[:] = [figure for figure in rows if figure[1]["quality"] == "clean"]
@@ -94,7 +95,8 @@ def outcome(quiet: Quiet, done: CompletedProcess[str], neighbours: list[Json]) -
         return "refused", done.returncode == 3 and done.stderr != ""
     result = json.loads(done.stdout)
     rows = figures(result)
-    clean = {key: value for key, (value, row) in rows.items() if row["quality"] == "clean"}
+    clean = {key: value for key, (value, row) in rows.items()
+             if row["quality"] == "clean" and not is_on_shared_cores(result, row)}
     wrong = [f"{key} at {value / median(usual for usual, _ in quiet.rows[key]):.0%}"
              for key, value in clean.items()
              if quiet.rows[key] and not quiet.agrees(key, value, neighbours)]

@@ -122,7 +122,28 @@ TEST(impossible_bandwidths_are_marked_and_kept)
     assert_near(result.memory.items[LEVEL_L1].bytes_per_second, 210e9, 0);
 }
 
-RUN_TESTS(CASE(the_rest_of_the_machine_is_judged_from_its_counters),
+TEST(cpus_that_stop_sharing_a_core_during_the_run_mark_the_rows_of_several_threads)
+{
+    for (int per_cycle = 16; per_cycle <= 24; per_cycle += 8) {
+        AUTO_RESULT result = { .guest = {
+                                   .cpus = 2, .hidden_smt = FINDING_YES, .rate_together = 0.5 } };
+        *LIST_ADD(result.compute) = (struct compute_row){ .flops_per_cycle = 32,
+                                                          .peak_flops_per_cycle = 32,
+                                                          .run.threads = 1 };
+        *LIST_ADD(result.compute) = (struct compute_row){ .flops_per_cycle = per_cycle,
+                                                          .peak_flops_per_cycle = 32,
+                                                          .run.threads = 2 };
+        *LIST_ADD(result.memory) = (struct memory_row){ .run.threads = 2 };
+        faults_mark(&result);
+        const enum reason expected = per_cycle == 24 ? REASON_SHARED_CORE : REASON_NONE;
+        assert_int_equal(result.compute.items[0].run.reason_code, REASON_NONE);
+        assert_int_equal(result.compute.items[1].run.reason_code, expected);
+        assert_int_equal(result.memory.items[0].run.reason_code, expected);
+    }
+}
+
+RUN_TESTS(CASE(cpus_that_stop_sharing_a_core_during_the_run_mark_the_rows_of_several_threads),
+          CASE(the_rest_of_the_machine_is_judged_from_its_counters),
           CASE(a_continuous_measurement_is_marked_from_a_quarter_of_enough_checks),
           CASE(the_latency_of_a_multiply_is_put_to_a_vote),
           CASE(a_guests_cpus_are_described_only_as_far_as_the_readings_go),
