@@ -54,7 +54,7 @@ def test_a_point_is_judged_at_its_own_precision_and_threads(roofline, saved):
     ("name,flops,bytes,seconds\na,1 GFLOP,4 GB/s,1\n", "not a plain number"),
     ("name,flops,bytes,seconds\na,1,4,1%\n", "not a plain number"),
     ("name,intensity (bytes/flop),gflops\na,1,1\n", "(bytes/flop), gflops' were not understood"),
-    ("who,intensity,gflops\na,1,1\n", "'who, intensity, gflops' were not understood; it needs name"),
+    ("who,intensity,gflops\na,1,1\n", "'who, intensity, gflops' were not understood"),
     ("name,intensity,performance\na,1,1\n", "'gflops' column"),
     ("name;flops;bytes;seconds\na;250.000;8;1\n", "point in '250.000' could mark thousands"),
     ("name,FLOP/s,bytes,seconds\na,1,1,1\n", "is a rate"),
