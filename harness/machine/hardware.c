@@ -1,8 +1,9 @@
 #include "machine/hardware.h"
 
+#include "model/bytes.h"
+
 #include <errno.h>
 #include <sched.h>
-#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -56,23 +57,10 @@ static bool load_this_machine(hwloc_topology_t topology, const struct detect_req
                              "HWLOC_SYNTHETIC and HWLOC_FSROOT");
 }
 
-/* The file is read only once, so that it may be a pipe. */
 static bool read_xml(const char *path, GString *xml, struct error *err)
 {
-    FILE *file = fopen(path, "rbe");
-    char block[1 << 16];
-
-    if (!file)
-        return BAD_INPUT(err, "cannot read %s: %s", path, g_strerror(errno));
-    while (xml->len <= LARGEST_XML_BYTES && !feof(file) && !ferror(file))
-        g_string_append_len(xml, block, (gssize)fread(block, 1, sizeof block, file));
-    const int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause)
-        return BAD_INPUT(err, "cannot read %s: %s", path, g_strerror(cause));
-    if (xml->len > LARGEST_XML_BYTES)
-        return BAD_INPUT(err, "%s is larger than the limit of %s", path,
-                         units_size(LARGEST_XML_BYTES));
+    if (!bytes_read(path, LARGEST_XML_BYTES, xml, err))
+        return false;
 
     /* Editors on Windows add a byte-order mark and carriage returns. hwloc's own parser of XML
      * accepts neither. */

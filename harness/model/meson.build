@@ -1,5 +1,6 @@
 model_sources = files(
   'amounts.c',
+  'bytes.c',
   'core_table.c',
   'cores.c',
   'error.c',

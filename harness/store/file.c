@@ -1,39 +1,17 @@
 #include "store/file.h"
 
-#include "model/units.h"
+#include "model/bytes.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool read_bytes(const char *path, size_t limit_bytes, GString *bytes, struct error *err)
-{
-    FILE *file = fopen(path, "rbe");
-    struct stat status;
-    char block[1 << 16];
-
-    if (!file)
-        return BAD_INPUT(err, "cannot read %s: %s", path, g_strerror(errno));
-    bool large = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit_bytes;
-    while (!large && !feof(file) && !ferror(file)) {
-        g_string_append_len(bytes, block, (gssize)fread(block, 1, sizeof block, file));
-        large = bytes->len > limit_bytes;
-    }
-    const int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (large)
-        return BAD_INPUT(err, "%s is larger than the limit of %s", path,
-                         units_size((double)limit_bytes));
-    return !cause || BAD_INPUT(err, "cannot read %s: %s", path, g_strerror(cause));
-}
 
 bool file_read_text(const char *path, size_t limit_bytes, char **text, struct error *err)
 {
     g_autoptr(GString) bytes = g_string_new(nullptr);
-    if (!read_bytes(path, limit_bytes, bytes, err))
+    if (!bytes_read(path, limit_bytes, bytes, err))
         return false;
 
     if (g_str_has_prefix(bytes->str, "\xff\xfe") || g_str_has_prefix(bytes->str, "\xfe\xff")) {
