@@ -307,13 +307,18 @@ static enum loop_cause cause_in_bandwidth(struct loop_finding *finding)
     return evidence->scattered[level] > MOST * fetched_lines ? LOOP_LATENCY : LOOP_WASTED_TRAFFIC;
 }
 
+static bool has_inner_loops(const struct loop_evidence *evidence)
+{
+    return evidence->inner_iterations > 0 || evidence->skips_vector_loop;
+}
+
 /* The loop is short, or it is the loop around short ones and does little but start them. */
 static bool has_short_trips(const struct region *region, double most_trips)
 {
     const struct loop_evidence *evidence = &region->evidence;
     const double overhead = evidence->integer_operations + evidence->branches;
 
-    if (evidence->inner_iterations > 0 || evidence->skips_vector_loop)
+    if (has_inner_loops(evidence))
         return overhead > 0.4 * evidence->instructions &&
                (evidence->skips_vector_loop ||
                 (evidence->inner_iterations > 0.5 * region->iterations &&
@@ -380,8 +385,7 @@ static enum loop_cause cause_in_resource(struct loop_finding *finding)
         return LOOP_WASTED_TRAFFIC;
     case RESOURCE_L2:
         /* The lines of a loop that barely repeats arrive while the code around it runs. */
-        return evidence->inner_iterations == 0 && !evidence->skips_vector_loop &&
-                       has_short_trips(finding->region, BARELY_A_LOOP)
+        return !has_inner_loops(evidence) && has_short_trips(finding->region, BARELY_A_LOOP)
                    ? LOOP_SHORT_TRIPS
                    : cause_in_bandwidth(finding);
     case RESOURCE_L3:
@@ -464,9 +468,7 @@ static enum loop_cause decide(struct loop_finding *finding)
     if (finding->is_explained)
         return cause_in_resource(finding);
 
-    const double starts = evidence->inner_iterations > 0 || evidence->skips_vector_loop
-                              ? region->iterations
-                              : region->entries;
+    const double starts = has_inner_loops(evidence) ? region->iterations : region->entries;
     const bool memory_is_rival =
         share_of(finding, largest_of(&finding->needs, RESOURCE_L2, RESOURCE_STRIDED)) >= LARGE_PART;
     if (has_short_trips(region, SOME_TRIPS) && !memory_is_rival && !memory_is_in_doubt(finding) &&
