@@ -35,9 +35,11 @@ def best(rows: list[Json], key: str, **wanted: object) -> Json:
                key=lambda row: float(row[key]))
 
 
-def is_on_shared_cores(result: Json, row: Json) -> bool:
-    """A host may put a guest's CPUs on one core. roofline says so, and the rates are then lower."""
-    return bool(result.get("guest", {}).get("hidden_smt") == "yes" and row["threads"] > 1)
+def is_comparable(result: Json, row: Json) -> bool:
+    """Whether the row is unmarked, and its threads had cores of their own. A host may put a guest's
+    CPUs on one core. roofline says so, and the rates are then lower."""
+    shares_cores = result.get("guest", {}).get("hidden_smt") == "yes" and row["threads"] > 1
+    return row["quality"] == "clean" and not shares_cores
 
 
 class Report:

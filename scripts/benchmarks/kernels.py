@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from . import likwid
-from .common import ROOFLINE, Json, Report, best, is_on_shared_cores, output, roofline, seconds
+from .common import ROOFLINE, Json, Report, best, is_comparable, output, roofline, seconds
 
 PEER_SECONDS = 0.4  # of work in each run of likwid-bench
 
@@ -30,8 +30,7 @@ def compute(report: Report, pairs: int) -> None:
     for _ in range(10):
         result = roofline("measure", "--only", "compute")
         for row in result["compute"]:
-            left_out = row["quality"] != "clean" or is_on_shared_cores(result, row)
-            if row["op"] == "fma" and left_out:
+            if row["op"] == "fma" and not is_comparable(result, row):
                 marked += 1
             elif row["op"] == "fma":
                 per_cycle[row["isa"], row["precision"], row["threads"]].append(

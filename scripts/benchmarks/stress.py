@@ -9,7 +9,7 @@ from statistics import median
 from subprocess import CompletedProcess
 
 from . import likwid
-from .common import ROOFLINE, Json, best, is_on_shared_cores, roofline
+from .common import ROOFLINE, Json, best, is_comparable, roofline
 from .disturbances import CASES, Disturbance, Unavailable
 
 Key = tuple[object, ...]
@@ -58,13 +58,11 @@ class Quiet:
         for command in self.commands[1:] * runs:
             results.append(json.loads(Disturbance().run(ROOFLINE, *command, "--json").stdout))
             self.marked_windows += results[-1]["clock"][-1]["quality"] != "clean"
-        for result in results:
-            for key, figure in figures(result).items():
-                if not is_on_shared_cores(result, figure[1]):
-                    self.rows[key].append(figure)
         # Even a quiet guest shares its cores with others at times, and a marked row is no standard.
-        for rows in self.rows.values():
-            rows[:] = [figure for figure in rows if figure[1]["quality"] == "clean"]
+        for result in results:
+            for key, (value, row) in figures(result).items():
+                if is_comparable(result, row):
+                    self.rows[key].append((value, row))
 
     def agrees(self, key: Key, value: float, neighbours: list[Json]) -> bool:
         """Within 2%; a bandwidth, within the range of the first quiet runs or of those just before
@@ -95,8 +93,7 @@ def outcome(quiet: Quiet, done: CompletedProcess[str], neighbours: list[Json]) -
         return "refused", done.returncode == 3 and done.stderr != ""
     result = json.loads(done.stdout)
     rows = figures(result)
-    clean = {key: value for key, (value, row) in rows.items()
-             if row["quality"] == "clean" and not is_on_shared_cores(result, row)}
+    clean = {key: value for key, (value, row) in rows.items() if is_comparable(result, row)}
     wrong = [f"{key} at {value / median(usual for usual, _ in quiet.rows[key]):.0%}"
              for key, value in clean.items()
              if quiet.rows[key] and not quiet.agrees(key, value, neighbours)]
