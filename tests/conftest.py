@@ -8,6 +8,10 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 
 
+def has_flag(name):
+    return name in open("/proc/cpuinfo").read().split()
+
+
 class Roofline:
     def __init__(self, build):
         self.path = build / "roofline"

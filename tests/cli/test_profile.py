@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from conftest import has_flag
 
 pytestmark = pytest.mark.skipif(os.uname().machine != "x86_64", reason="counting is x86-64 only")
 
@@ -47,7 +48,7 @@ def test_known_flops_are_counted_exactly_and_the_answer_is_unchanged(compile_, p
 
 @pytest.mark.parametrize("masked", [True, False])
 def test_a_rate_that_counts_masked_lanes_is_marked_as_rough(compile_, profile, masked):
-    if "avx512f" not in Path("/proc/cpuinfo").read_text():
+    if not has_flag("avx512f"):
         pytest.skip("this CPU lacks masks")
     program = compile_("masked.c", "-O2", *["-DMASKED"] * masked)
     found, _ = profile(program, options=["--no-traffic"])

@@ -3,12 +3,9 @@ import os
 import re
 
 import pytest
+from conftest import has_flag
 
 pytestmark = pytest.mark.skipif(os.uname().machine != "x86_64", reason="counting is x86-64 only")
-
-
-def has_flag(name):
-    return name in open("/proc/cpuinfo").read().split()
 
 
 @pytest.fixture
